@@ -1,0 +1,9 @@
+//! Typed, checked output from language models.
+
+mod failure;
+mod json;
+mod shape;
+
+pub use failure::{Failure, FailureKind, Metadata, Usage, Violation};
+pub use json::Limits;
+pub use shape::{Format, OnFail, Role};

@@ -1,0 +1,102 @@
+//! A numeric bound: a decimal number, whether it was written as a literal or as a constant.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt;
+
+use crate::json::Digits;
+
+#[derive(Debug)]
+pub struct Bound {
+    /// The number lies between these doubles, or rounds to one of them. Most comparisons end there.
+    pub low: f64,
+    pub high: f64,
+    pub exact: Exact,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Exact {
+    /// An integer of the given sign and size.
+    Integer {
+        negative: bool,
+        magnitude: u128,
+    },
+    /// A literal's digits, in the form of a JSON number.
+    Digits(&'static str),
+    F32(f32),
+    F64(f64),
+    /// `mantissa` over ten to the `scale`.
+    Scaled {
+        mantissa: i128,
+        scale: u32,
+    },
+}
+
+/// Turns a constant into a bound. Each numeric type has its own `bound`, as a trait's could not be `const`.
+#[derive(Debug)]
+pub struct Constant<T>(pub T);
+
+impl Constant<u128> {
+    pub const fn bound(self) -> Bound {
+        Bound::near(self.0 as f64, Exact::Integer { negative: false, magnitude: self.0 })
+    }
+}
+
+macro_rules! integer_constants {
+    ($($integer:ty)*) => {$(
+        impl Constant<$integer> {
+            pub const fn bound(self) -> Bound {
+                let value = self.0 as i128;
+                Bound::near(value as f64, Exact::Integer { negative: value < 0, magnitude: value.unsigned_abs() })
+            }
+        }
+    )*};
+}
+integer_constants!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize);
+
+impl Constant<f64> {
+    #[track_caller]
+    pub const fn bound(self) -> Bound {
+        assert!(self.0.is_finite(), "a bound must be a finite number; leave that end of the range open");
+        Bound::near(self.0, Exact::F64(self.0))
+    }
+}
+
+impl Constant<f32> {
+    #[track_caller]
+    pub const fn bound(self) -> Bound {
+        assert!(self.0.is_finite(), "a bound must be a finite number; leave that end of the range open");
+        // Its shortest digits are not its value, but they lie between its neighbours.
+        Bound { low: self.0.next_down() as f64, high: self.0.next_up() as f64, exact: Exact::F32(self.0) }
+    }
+}
+
+impl Bound {
+    pub(crate) const fn near(nearest: f64, exact: Exact) -> Self {
+        Self { low: nearest, high: nearest, exact }
+    }
+
+    /// The number as JSON.
+    pub(crate) fn text(&self) -> Cow<'static, str> {
+        match self.exact {
+            Exact::Digits(text) => text.into(),
+            Exact::Integer { negative, magnitude } => {
+                format!("{}{magnitude}", if negative { "-" } else { "" }).into()
+            }
+            Exact::F32(value) => zmij::Buffer::new().format(value).to_owned().into(),
+            Exact::F64(value) => zmij::Buffer::new().format(value).to_owned().into(),
+            Exact::Scaled { mantissa, scale } => format!("{mantissa}e-{scale}").into(),
+        }
+    }
+
+    /// How `number` stands to this bound.
+    pub(crate) fn compare(&self, number: &Digits<'_>) -> Ordering {
+        number.compare(&Digits::new(&self.text()))
+    }
+}
+
+impl fmt::Display for Bound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text())
+    }
+}

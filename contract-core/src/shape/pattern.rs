@@ -1,0 +1,61 @@
+//! A pattern, as the automaton that the derive built for it.
+
+/// Code points fall into classes that the pattern treats alike; the table has a row for each state and a
+/// column for each class, then one that says whether the text may end there.
+#[derive(Debug)]
+pub struct Pattern {
+    /// The ECMA-262 source.
+    pub source: &'static str,
+    /// The same language with every class spelt out and only plain groups.
+    pub spelt_out: &'static str,
+    /// Whether every match runs from the start of the text to its end.
+    pub anchored: bool,
+    /// Whether it uses `\p{…}`.
+    pub unicode_properties: bool,
+    /// Whether it uses `\b` or `\B`, or an anchor anywhere but at its ends.
+    pub inner_assertions: bool,
+    /// Whether it can match a character that JSON writes as an escape.
+    pub matches_escapes: bool,
+    /// The largest count in a `{n,m}`, with nested ones multiplied.
+    pub largest_repeat: u32,
+    pub ascii_classes: &'static [u8; 128],
+    /// Runs of code points past ASCII, in order: four bytes each, the first code point (big-endian) and the class.
+    pub other_classes: &'static [u8],
+    /// Four bytes a cell (little-endian): the offset, in cells, of the next row.
+    pub table: &'static [u8],
+    /// Cells in a row. Row 0 has failed and row 1 has matched, whatever follows.
+    pub width: usize,
+    pub start: usize,
+}
+
+impl Pattern {
+    #[inline]
+    pub(crate) fn cell(&self, row: usize, column: usize) -> usize {
+        u32::from_le_bytes(self.table.as_chunks().0[row + column]) as usize
+    }
+
+    #[inline]
+    pub(crate) fn class_of(&self, character: char) -> usize {
+        if let Some(&class) = self.ascii_classes.get(character as usize) {
+            return class.into();
+        }
+        let runs = self.other_classes.as_chunks::<4>().0;
+        let after = runs.partition_point(|run| u32::from_be_bytes(*run) >> 8 <= character as u32);
+        runs[after - 1][3].into()
+    }
+
+    pub(crate) fn may_end(&self, row: usize) -> bool {
+        self.cell(row, self.width - 1) != 0
+    }
+
+    pub(crate) fn is_match(&self, text: &str) -> bool {
+        let mut row = self.start;
+        for character in text.chars() {
+            row = self.cell(row, self.class_of(character));
+            if row <= self.width {
+                break;
+            }
+        }
+        self.may_end(row)
+    }
+}

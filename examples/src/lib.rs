@@ -1,0 +1,1 @@
+//! The contracts that the example programs share.
