@@ -1,6 +1,8 @@
 //! Typed, checked output from language models.
 
+pub mod checks;
 mod failure;
+mod format;
 mod json;
 mod shape;
 
