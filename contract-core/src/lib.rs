@@ -4,8 +4,10 @@ pub mod checks;
 mod failure;
 mod format;
 mod json;
+mod provider;
 mod shape;
 
 pub use failure::{Failure, FailureKind, Metadata, Usage, Violation};
 pub use json::Limits;
+pub use provider::{Completion, Provider, Reply, ReplyReader, ToolCall, UnknownProvider};
 pub use shape::{Format, OnFail, Role};

@@ -1,0 +1,158 @@
+//! OpenAI's Chat Completions, and the servers that copy it.
+
+use std::borrow::Cow;
+
+use super::{read_index, read_text_parts};
+use crate::json::{Pull, Pulled};
+use crate::provider::Completion;
+use crate::provider::draft::{CallParts, Draft, Tokens};
+
+fn completion(finish_reason: &str) -> Completion {
+    match finish_reason {
+        "stop" => Completion::Completed,
+        "tool_calls" | "function_call" => Completion::ToolCall,
+        "length" | "model_length" => Completion::Truncated,
+        "content_filter" => Completion::Blocked,
+        "error" | "abort" | "aborted" | "insufficient_system_resource" => Completion::TransportRetryable,
+        _ => Completion::Unfinished,
+    }
+}
+
+pub(super) fn body(text: &str, draft: &mut Draft) -> Pulled {
+    read(text, draft, false)
+}
+
+pub(super) fn event(text: &str, draft: &mut Draft) -> Pulled {
+    read(text, draft, true)?;
+    draft.terminated = draft.has_ended();
+    Ok(())
+}
+
+fn read(text: &str, draft: &mut Draft, streamed: bool) -> Pulled {
+    let mut finish_reason = Cow::default();
+    Pull::document(text, |json, key| match key {
+        "id" => draft.read_id(json),
+        "model" => draft.read_model(json),
+        "choices" => {
+            let mut position = 0;
+            json.array(|json| {
+                position += 1;
+                if position > 1 && !streamed {
+                    json.skip()
+                } else {
+                    choice(json, draft, streamed, &mut finish_reason)
+                }
+            })
+        }
+        "usage" => usage(json, draft),
+        "x_groq" => json.under("usage", |json| usage(json, draft)),
+        "error" => draft.read_error(json),
+        _ => json.skip(),
+    })?;
+    // Last, so that an `error` member gets to say more than the finish value `error` does.
+    draft.finish_as(&finish_reason, completion(&finish_reason), "");
+    Ok(())
+}
+
+#[derive(Default)]
+pub(super) struct Message<'a> {
+    content: Cow<'a, str>,
+    refusal: Cow<'a, str>,
+    /// Each with its index, where it is a fragment in a stream.
+    calls: Vec<(u64, CallParts<'a>)>,
+}
+
+impl<'a> Message<'a> {
+    #[inline]
+    pub fn read(&mut self, json: &mut Pull<'a>) -> Pulled {
+        json.object(|json, key| match key {
+            "content" => read_text_parts(json, &mut self.content),
+            "refusal" => json.string(&mut self.refusal),
+            "tool_calls" => json.array(|json| self.read_call(json)),
+            "function_call" if json.peek() == b'{' => self.read_call(json),
+            _ => json.skip(),
+        })
+    }
+
+    fn read_call(&mut self, json: &mut Pull<'a>) -> Pulled {
+        let (mut index, mut call) = (0, CallParts::default());
+        json.object(|json, key| match key {
+            "index" => read_index(json, &mut index),
+            "function" => json.object(|json, key| call.read(json, key)),
+            _ => call.read(json, key),
+        })?;
+        self.calls.push((index, call));
+        Ok(())
+    }
+
+    /// Adds a message whose calls are whole.
+    pub fn add_whole_to(mut self, draft: &mut Draft) {
+        self.calls.drain(..).for_each(|(_, call)| draft.add_call(call));
+        self.add_to(draft);
+    }
+
+    /// Adds a message whose calls may be fragments.
+    #[inline]
+    fn add_to(self, draft: &mut Draft) {
+        draft.add_text(self.content);
+        if !self.refusal.is_empty() {
+            draft.add_refusal(&self.refusal);
+        }
+        for (index, parts) in self.calls {
+            // Some servers number every call 0, or none at all. A new id, or else a name, starts a new call.
+            let goes_on = |id: &str| {
+                if parts.id.is_empty() { parts.name.is_empty() || !id.is_empty() } else { parts.id == id }
+            };
+            match draft.call_at(index).filter(|call| goes_on(&call.id)) {
+                Some(call) => {
+                    if call.name.is_empty() {
+                        call.name = parts.name.into_owned();
+                    }
+                    call.arguments.push_str(&parts.arguments);
+                }
+                None => draft.open_call(index, parts),
+            }
+        }
+    }
+}
+
+#[inline]
+fn choice<'a>(
+    json: &mut Pull<'a>,
+    draft: &mut Draft,
+    streamed: bool,
+    finish_reason: &mut Cow<'a, str>,
+) -> Pulled {
+    let (mut index, mut message, mut finish) = (0, Message::default(), Cow::default());
+    json.object(|json, key| match key {
+        "index" => read_index(json, &mut index),
+        "delta" | "message" => message.read(json),
+        "finish_reason" => json.string(&mut finish),
+        "error" => draft.read_error(json),
+        _ => json.skip(),
+    })?;
+    if index == 0 {
+        if streamed {
+            message.add_to(draft)
+        } else {
+            message.add_whole_to(draft)
+        }
+        *finish_reason = finish;
+    }
+    Ok(())
+}
+
+fn usage(json: &mut Pull<'_>, draft: &mut Draft) -> Pulled {
+    json.object(|json, key| match key {
+        "prompt_tokens" => draft.read_tokens(json, Tokens::Input),
+        "completion_tokens" => draft.read_tokens(json, Tokens::Output),
+        "total_tokens" => draft.read_tokens(json, Tokens::Total),
+        "prompt_tokens_details" => {
+            json.under("cached_tokens", |json| draft.read_tokens(json, Tokens::Cached))
+        }
+        "completion_tokens_details" => {
+            json.under("reasoning_tokens", |json| draft.read_tokens(json, Tokens::Reasoning))
+        }
+        _ => json.skip(),
+    })
+}
