@@ -153,6 +153,11 @@ impl Search<'_> {
     }
 }
 
+/// The bytes of the word that `text` starts with, as far as it takes to see that it is not a listed one.
+fn word_length(text: impl Iterator<Item = char>) -> usize {
+    text.take(4).take_while(|&character| joins_word(character)).map(char::len_utf8).sum()
+}
+
 fn is_listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
@@ -162,13 +167,13 @@ fn without_currency(text: &str) -> &str {
     if let Some(rest) = text.strip_suffix(' ').unwrap_or(text).strip_suffix(CURRENCY_SIGNS) {
         return rest;
     }
-    let rest = text.trim_end_matches(joins_word);
-    if is_listed(CURRENCIES, &text[rest.len()..]) { rest } else { text }
+    let (rest, word) = text.split_at(text.len() - word_length(text.chars().rev()));
+    if is_listed(CURRENCIES, word) { rest } else { text }
 }
 
 /// Whether the number between these texts is no part of a word, an identifier, a date or a time.
 fn stands_alone(before: &str, after: &str) -> bool {
-    let suffix = &after[..after.len() - after.trim_start_matches(joins_word).len()];
+    let suffix = &after[..word_length(after.chars())];
     let in_word = (before.ends_with(joins_word) && without_currency(before).len() == before.len())
         || !(suffix.is_empty() || is_listed(CURRENCIES, suffix) || is_listed(UNITS, suffix));
     let in_identifier = before.strip_suffix('-').is_some_and(|rest| {

@@ -13,9 +13,9 @@ impl Format {
     pub(crate) fn is_match(self, text: &str) -> bool {
         match self {
             Format::Date => time::Date::parse(text).is_some(),
-            Format::Time => time::with_offset(text).is_some(),
-            Format::DateTime => time::date_time(text).is_some(),
-            Format::Duration => time::duration(text).is_some(),
+            Format::Time => time::second_of_time(text).is_some(),
+            Format::DateTime => time::second_of_date_time(text).is_some(),
+            Format::Duration => time::is_duration(text),
             Format::Email => email::is_address(text),
             Format::Hostname => hostname::is_hostname(text),
             Format::Ipv4 => text.parse::<Ipv4Addr>().is_ok(),

@@ -8,14 +8,6 @@ pub(crate) struct Date {
     pub day: u8,
 }
 
-/// A time of day. Second 60 is a leap second.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Time {
-    pub hour: u8,
-    pub minute: u8,
-    pub second: u8,
-}
-
 fn two_digits(tens: u8, ones: u8) -> Option<u8> {
     (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| (tens - b'0') * 10 + (ones - b'0'))
 }
@@ -41,8 +33,8 @@ impl Date {
     }
 }
 
-/// A time, and its offset in minutes east of UTC.
-pub(crate) fn with_offset(text: &str) -> Option<(Time, i16)> {
+/// The second of a time that has an offset. Second 60 is a leap second.
+pub(super) fn second_of_time(text: &str) -> Option<u8> {
     let (clock, rest) = text.split_at_checked(8)?;
     let &[h1, h2, b':', m1, m2, b':', s1, s2] = clock.as_bytes() else { return None };
     let (hour, minute, second) = (two_digits(h1, h2)?, two_digits(m1, m2)?, two_digits(s1, s2)?);
@@ -59,37 +51,29 @@ pub(crate) fn with_offset(text: &str) -> Option<(Time, i16)> {
     // A leap second ends a day in UTC.
     const DAY: i16 = 24 * 60;
     let ends_day = (minutes(hour, minute)? - offset).rem_euclid(DAY) == DAY - 1;
-    (second < 60 || (second == 60 && ends_day)).then_some((Time { hour, minute, second }, offset))
+    (second < 60 || (second == 60 && ends_day)).then_some(second)
 }
 
-pub(crate) fn date_time(text: &str) -> Option<(Date, Time, i16)> {
+pub(crate) fn second_of_date_time(text: &str) -> Option<u8> {
     let (date, rest) = text.split_at_checked(10)?;
-    let (time, offset) = with_offset(rest.strip_prefix(['T', 't'])?)?;
-    Some((Date::parse(date)?, time, offset))
+    Date::parse(date).and(second_of_time(rest.strip_prefix(['T', 't'])?))
 }
 
-/// The digits of a duration's years, months, weeks, days, hours, minutes and seconds; empty where left out.
-pub(crate) fn duration(text: &str) -> Option<[&str; 7]> {
-    let text = text.strip_prefix('P')?;
-    if let Some((weeks, "W")) = leading_digits(text) {
-        return Some(["", "", weeks, "", "", "", ""]);
-    }
-    let ([years, months, days], [hours, minutes, seconds]) = match text.split_once('T') {
-        None => (adjacent_units(text, b"YMD")?, [""; 3]),
-        Some(("", time)) => ([""; 3], adjacent_units(time, b"HMS")?),
-        Some((date, time)) => (adjacent_units(date, b"YMD")?, adjacent_units(time, b"HMS")?),
+pub(super) fn is_duration(text: &str) -> bool {
+    text.strip_prefix('P').is_some_and(|text| match text.split_once('T') {
+        None => has_adjacent_units(text, "YMD") || has_adjacent_units(text, "W"),
+        Some((date, time)) => {
+            (date.is_empty() || has_adjacent_units(date, "YMD")) && has_adjacent_units(time, "HMS")
+        }
+    })
+}
+
+/// Whether `text` counts one or more of `units`, in order and with none skipped between them.
+fn has_adjacent_units(text: &str, units: &str) -> bool {
+    let first = leading_digits(text).and_then(|(_, rest)| units.find(rest.chars().next()?));
+    let after = |rest, unit| match leading_digits(rest) {
+        Some((_, rest)) => rest.strip_prefix(unit),
+        None => Some(rest),
     };
-    Some([years, months, "", days, hours, minutes, seconds])
-}
-
-/// The counts of one or more of `units`, in order and with none skipped between them.
-fn adjacent_units<'a>(mut text: &'a str, units: &[u8; 3]) -> Option<[&'a str; 3]> {
-    let (_, rest) = leading_digits(text)?;
-    let first = units.iter().position(|unit| rest.as_bytes().first() == Some(unit))?;
-    let mut counts = [""; 3];
-    for (count, &unit) in counts.iter_mut().zip(units).skip(first) {
-        let Some((digits, rest)) = leading_digits(text) else { break };
-        (*count, text) = (digits, rest.strip_prefix(char::from(unit))?);
-    }
-    text.is_empty().then_some(counts)
+    first.and_then(|first| units[first..].chars().try_fold(text, after)) == Some("")
 }
