@@ -1,1 +1,4 @@
 //! What the test programs share.
+
+pub mod envelopes;
+pub mod server;
