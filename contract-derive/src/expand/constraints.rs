@@ -1,0 +1,179 @@
+//! Constraints as constants, and the proofs that they fit the field's type.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+
+use super::blame;
+use crate::model::{Bound, Constraint, Count, Kind, Within};
+use crate::pattern::Pattern;
+
+/// What must hold at compile time.
+#[derive(Default)]
+pub struct Proofs {
+    /// Statements that only need to be type-checked.
+    pub typed: TokenStream,
+    /// Expressions that must be evaluated.
+    pub evaluated: Vec<TokenStream>,
+}
+
+/// The slice of constraints. `ty` gives the constrained type, with a span for errors.
+pub fn list(
+    constraints: &[Constraint],
+    ty: &dyn Fn(Span) -> TokenStream,
+    proofs: &mut Proofs,
+) -> TokenStream {
+    for constraint in constraints {
+        prove(constraint, constraints, ty, proofs);
+    }
+    let items = constraints.iter().map(|constraint| {
+        constraint.within.iter().rev().fold(values(&constraint.kind), |inner, step| match step {
+            Within::Items => quote!(__p::Constraint::Each(&[#inner])),
+            Within::Keys => quote!(__p::Constraint::Keys(&[#inner])),
+        })
+    });
+    quote!(&[#(#items),*])
+}
+
+fn prove(constraint: &Constraint, all: &[Constraint], ty: &dyn Fn(Span) -> TokenStream, proofs: &mut Proofs) {
+    let span = blame(constraint.key.span());
+    let (ability, ask) = match constraint.kind {
+        Kind::Numeric(_) => ("Number", "is_number"),
+        Kind::Len { .. } => ("Length", "has_length"),
+        Kind::Pattern(_) | Kind::Format(_) => ("Text", "is_text"),
+        Kind::Unique => ("Unique", "is_list"),
+    };
+    let (ability, ask, ty) = (Ident::new(ability, span), Ident::new(ask, span), ty(span));
+    let ability = constraint.within.iter().rev().fold(quote!(__p::#ability), |inner, step| match step {
+        Within::Items => quote!(__p::Each<#inner>),
+        Within::Keys => quote!(__p::Keys<#inner>),
+    });
+    let is_nested = !constraint.within.is_empty();
+    match &constraint.kind {
+        Kind::Numeric(bounds) if !fits_every_number(bounds) || has_sibling_bounds(constraint, all) => {
+            // One call proves both, so that a type which is no number gets one error.
+            let number = if is_nested {
+                quote_spanned!(span=> __p::holds::<#ty, #ability>())
+            } else {
+                quote_spanned!(span=> __p::#ask::<#ty>())
+            };
+            let earlier = all.iter().take_while(|other| !std::ptr::eq(*other, constraint));
+            let related = earlier
+                .filter(|other| other.within == constraint.within && matches!(other.kind, Kind::Numeric(_)));
+            let bounds = related.chain([constraint]).map(|related| values(&related.kind));
+            return proofs.evaluated.push(quote_spanned!(span=> __p::assert_range(#number, &[#(#bounds),*])));
+        }
+        Kind::Len { least: Some(least), most: Some(most) }
+            if !matches!((least, most), (Count::Literal(_), Count::Literal(_))) =>
+        {
+            let length = values(&constraint.kind);
+            proofs.evaluated.push(quote_spanned!(span=> __p::assert_length(#length)));
+        }
+        _ => {}
+    }
+    proofs.typed.extend(if is_nested {
+        quote_spanned!(span=> __p::holds::<#ty, #ability>();)
+    } else {
+        quote_spanned!(span=> __p::#ask::<#ty>();)
+    });
+}
+
+/// Whether no type needs to be asked: the bounds are small, and leave room for an integer.
+fn fits_every_number(bounds: &[(&str, Bound)]) -> bool {
+    let ends: Option<Vec<f64>> = bounds.iter().map(|(_, bound)| bound.nearest()).collect();
+    ends.is_some_and(|ends| match (&ends[..], bounds[0].0) {
+        (_, "MultipleOf") => true,
+        (&[low], "Minimum" | "ExclusiveMinimum") => (0.0..127.0).contains(&low),
+        (&[high], _) => (2.0..=127.0).contains(&high),
+        (&[low, high], _) => low >= 0.0 && high <= 127.0 && high - low >= 1.0,
+        _ => false,
+    })
+}
+
+/// Whether `above` and `range` must be judged together.
+fn has_sibling_bounds(constraint: &Constraint, all: &[Constraint]) -> bool {
+    let is_bound = |other: &&Constraint| {
+        other.within == constraint.within && (other.key == "above" || other.key == "range")
+    };
+    all.iter().filter(is_bound).nth(1).is_some_and(|second| std::ptr::eq(second, constraint))
+}
+
+fn values(kind: &Kind) -> TokenStream {
+    match kind {
+        Kind::Numeric(bounds) => {
+            let each = bounds.iter().map(|(keyword, value)| {
+                let (keyword, value) = (Ident::new(keyword, Span::call_site()), bound(value));
+                quote!(__p::Constraint::#keyword(&#value))
+            });
+            quote!(#(#each),*)
+        }
+        Kind::Len { least, most } => {
+            let (least, most) = (
+                least.as_ref().map_or_else(|| quote!(0), count),
+                most.as_ref().map_or_else(|| quote!(!0), count),
+            );
+            quote!(__p::Constraint::Len(#least, #most))
+        }
+        Kind::Pattern(compiled) => {
+            let compiled = pattern(compiled);
+            quote!(__p::Constraint::Pattern(&#compiled))
+        }
+        Kind::Format(name) => {
+            let name = Ident::new(name, Span::call_site());
+            quote!(__p::Constraint::Format(__p::Format::#name))
+        }
+        Kind::Unique => quote!(__p::Constraint::Unique),
+    }
+}
+
+fn count(count: &Count) -> TokenStream {
+    match count {
+        Count::Literal(count) => quote!(#count),
+        Count::Constant { expr, less_one } => {
+            let less_one = i128::from(*less_one);
+            quote_spanned!(blame(expr.span())=> __p::length((#expr) as __p::i128 - #less_one))
+        }
+    }
+}
+
+fn bound(bound: &Bound) -> TokenStream {
+    let (digits, nearest) = match bound {
+        Bound::Constant(expr) => return quote_spanned!(blame(expr.span())=> __p::Constant(#expr).bound()),
+        Bound::Untyped { expr, is_float: true } => return quote!(__p::Constant::<__p::f64>(#expr).bound()),
+        Bound::Untyped { expr, is_float: false } => return quote!(__p::Constant::<__p::i128>(#expr).bound()),
+        Bound::Literal { digits, nearest } => (digits, nearest),
+    };
+    let scaled = digits.split_once('.').and_then(|(whole, fraction)| {
+        Some((format!("{whole}{fraction}").parse::<i128>().ok()?, fraction.len() as u32))
+    });
+    let exact = match (digits.trim_start_matches('-').parse::<u128>(), scaled) {
+        (Ok(magnitude), _) => {
+            let negative = digits.starts_with('-') && magnitude > 0;
+            quote!(Integer { negative: #negative, magnitude: #magnitude })
+        }
+        (_, Some((mantissa, scale))) if scale <= 38 => quote!(Scaled { mantissa: #mantissa, scale: #scale }),
+        _ => quote!(Digits(#digits)),
+    };
+    quote!(__p::Bound { low: #nearest, high: #nearest, exact: __p::Exact::#exact })
+}
+
+fn pattern(pattern: &Pattern) -> TokenStream {
+    let Pattern {
+        source,
+        spelt_out,
+        anchored,
+        unicode_properties,
+        inner_assertions,
+        matches_escapes,
+        largest_repeat,
+        table,
+    } = pattern;
+    let [ascii, others, cells] =
+        [&table.ascii_classes, &table.other_classes, &table.cells].map(|bytes| Literal::byte_string(bytes));
+    let (width, start) = (table.width, table.start);
+    quote!(__p::Pattern {
+        source: #source, spelt_out: #spelt_out, anchored: #anchored, unicode_properties: #unicode_properties,
+        inner_assertions: #inner_assertions, matches_escapes: #matches_escapes, largest_repeat: #largest_repeat,
+        ascii_classes: #ascii, other_classes: #others, table: #cells, width: #width, start: #start,
+    })
+}

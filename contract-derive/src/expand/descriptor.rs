@@ -1,0 +1,194 @@
+//! The type's static descriptor.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::constraints::{self, Proofs};
+use super::generics::Header;
+use super::{blame, contract, held, rules};
+use crate::model::{
+    Body, Check, Data, Field, Model, Presence, Style, Tagging, Test, Variant, Within, member_name,
+};
+
+/// The value of `SHAPE`, and the assertions that go beside the impls.
+pub fn shape(model: &Model, header: &Header) -> (TokenStream, TokenStream) {
+    let mut proofs = Proofs::default();
+    let form = form(model, &mut proofs);
+    let Model { name, examples, .. } = model;
+    let (version, doc) = (option(model.version.as_ref().map(|version| quote!(#version))), doc(&model.doc));
+    let (arguments, rules) = (&header.on_wire, model.checks.iter().map(|check| rule(check, model)));
+    let value = quote! {
+        &__p::Shape::Named(__p::Named {
+            id: __p::TypeId::of::<Self>, name: #name, version: #version, doc: #doc,
+            arguments: &[#(__p::shape_of::<#arguments>),*], rules: &[#(#rules),*],
+            examples: &[#(|__layout| __p::example::<Self>(#examples, __layout)),*], form: #form,
+        })
+    };
+    let Proofs { typed, evaluated } = proofs;
+    let own = super::local("__shape");
+    if header.is_generic || evaluated.iter().any(|proof| proof.to_string().contains("Self")) {
+        // These can be evaluated only for each use of the type, so `cargo check` may not reach them.
+        let forced = (!header.is_generic).then(|| {
+            let ident = &model.ident;
+            quote!(const _: &__p::Shape = <#ident as __p::Declared>::SHAPE;)
+        });
+        return (
+            quote!({ #typed let #own: &'static __p::Shape = #value; #(#evaluated;)* #own }),
+            quote!(#forced),
+        );
+    }
+    let ident = &model.ident;
+    let assertions = evaluated.iter().map(|proof| {
+        let reads_shape = proof.to_string().contains("__shape");
+        let shape = reads_shape.then(|| quote!(let #own = <#ident as __p::Declared>::SHAPE;));
+        quote!(const _: () = { #shape #proof };)
+    });
+    (quote!({ #typed #value }), assertions.collect())
+}
+
+fn option(value: Option<TokenStream>) -> TokenStream {
+    value.map_or_else(|| quote!(__p::None), |value| quote!(__p::Some(#value)))
+}
+
+fn doc(doc: &Option<TokenStream>) -> TokenStream {
+    doc.clone().unwrap_or_else(|| quote!(""))
+}
+
+/// `"name":`, as JSON.
+fn key(name: &str) -> String {
+    let escaped = name.chars().map(|character| match character {
+        '"' | '\\' => format!("\\{character}"),
+        '\0'..' ' => format!("\\u{:04x}", u32::from(character)),
+        _ => character.into(),
+    });
+    format!("\"{}\":", escaped.collect::<String>())
+}
+
+fn shape_of(ty: &TokenStream) -> TokenStream {
+    quote!(__p::shape_of::<#ty>())
+}
+
+fn form(model: &Model, proofs: &mut Proofs) -> TokenStream {
+    let wrapper = |ty, constraints, proofs: &mut Proofs| {
+        let constraints = constraints::list(constraints, &|span| contract(ty, span), proofs);
+        let inner = shape_of(&contract(ty, Span::call_site()));
+        quote!(__p::Form::Wrapper { inner: #inner, constraints: #constraints })
+    };
+    match &model.data {
+        Data::Struct(own) => {
+            let own = body(own, 0, None, proofs);
+            quote!(__p::Form::Struct(#own))
+        }
+        Data::Wrapper(own) => wrapper(&own.fields[0].ty, &own.fields[0].constraints, proofs),
+        Data::Via { ty, constraints } => wrapper(ty, constraints, proofs),
+        Data::Enum { tagging, variants } => union(tagging, variants, proofs),
+        Data::Refused => quote!(__p::Form::Wrapper { inner: &__p::Shape::Any, constraints: &[] }),
+    }
+}
+
+fn union(tagging: &Tagging, variants: &[Variant], proofs: &mut Proofs) -> TokenStream {
+    let plain = |name: &str| {
+        let key = key(name);
+        quote!(__p::Field::plain(#name, #key, || &__p::Shape::Any))
+    };
+    let (how, tag) = match tagging {
+        Tagging::Names => (quote!(Names), None),
+        Tagging::External => (quote!(External), None),
+        Tagging::Internal(name) => {
+            let tag = plain(name);
+            (quote!(Internal(#tag)), Some(name.as_str()))
+        }
+        Tagging::Adjacent { tag, content } => {
+            let (tag, content) = (plain(tag), plain(content));
+            (quote!(Adjacent { tag: #tag, content: #content }), None)
+        }
+        Tagging::Untagged(span) => {
+            let own = super::local("__shape");
+            proofs
+                .evaluated
+                .extend(span.map(|span| quote_spanned!(blame(span)=> __p::assert_untagged(#own))));
+            let shapes = variants.iter().map(|Variant { body, .. }| {
+                option(
+                    (body.style == Style::Newtype)
+                        .then(|| shape_of(&held(&body.fields[0], Span::call_site()))),
+                )
+            });
+            (quote!(Untagged(&[#(#shapes),*])), None)
+        }
+    };
+    let described: Vec<_> = (variants.iter().enumerate())
+        .map(|(index, Variant { ident, name, doc: own_doc, role, body: own })| {
+            let (key, ident, own_doc) = (key(name), syn::ext::IdentExt::unraw(ident).to_string(), doc(own_doc));
+            let role = option(role.map(|role| format_ident!("{role}")).map(|role| quote!(__p::Role::#role)));
+            let own = body(own, index, tag, proofs);
+            quote!(__p::Variant { name: #name, key: #key, ident: #ident, doc: #own_doc, role: #role, body: #own })
+        })
+        .collect();
+    const FEW: usize = 12;
+    let mut by_name: Vec<u16> = (0..variants.len() as u16).filter(|_| variants.len() > FEW).collect();
+    by_name
+        .sort_by_key(|&index| (variants[usize::from(index)].name.len(), &variants[usize::from(index)].name));
+    quote!(__p::Form::Enum { tagging: __p::Tagging::#how, variants: &[#(#described),*], by_name: &[#(#by_name),*] })
+}
+
+fn body(body: &Body, index: usize, tag: Option<&str>, proofs: &mut Proofs) -> TokenStream {
+    if body.style == Style::Unit && !body.ignore_unknown {
+        return quote!(__p::Body::UNIT);
+    }
+    let fields: Vec<_> = body.fields.iter().map(|own| field(own, body.style, proofs)).collect();
+    let flattened = body.fields.iter().rev().find_map(|field| {
+        if let Presence::Flattened { span, .. } = field.presence { Some(span) } else { None }
+    });
+    if let Some(span) = flattened {
+        let (own, tag) = (super::local("__shape"), option(tag.map(|tag| quote!(#tag))));
+        proofs.evaluated.push(quote_spanned!(blame(span)=> __p::assert_keys_differ(#own, #index, #tag)));
+    }
+    let (style, ignore_unknown) = (format_ident!("{}", format!("{:?}", body.style)), body.ignore_unknown);
+    quote!(__p::Body { style: __p::Style::#style, fields: &[#(#fields),*], ignore_unknown: #ignore_unknown })
+}
+
+fn field(field: &Field, style: Style, proofs: &mut Proofs) -> TokenStream {
+    let ty = held(field, Span::call_site());
+    let constraints = constraints::list(&field.constraints, &|span| held(field, span), proofs);
+    let has_key = style == Style::Record && !matches!(field.presence, Presence::Flattened { .. });
+    let (name, key) = if has_key { (field.name.as_str(), key(&field.name)) } else { ("", String::new()) };
+    let mut value = quote!(__p::field::<#ty>(#name, #key, #constraints));
+    let ident = member_name(&field.member);
+    value.extend((ident != name).then(|| quote!(.ident(#ident))));
+    value.extend(field.doc.as_ref().map(|doc| quote!(.doc(#doc))));
+    let presence = match &field.presence {
+        Presence::Required => return value,
+        Presence::Optional => quote!(Optional),
+        Presence::Default(fallback) => {
+            let source = fallback.source();
+            quote!(Default(#source))
+        }
+        Presence::Flattened { span, by_key } => {
+            let shape = shape_of(&ty);
+            proofs.evaluated.push(quote_spanned!(blame(*span)=> __p::assert_flattens(#shape, #by_key)));
+            quote!(Flattened(#shape))
+        }
+    };
+    quote!(#value.presence(__p::Presence::#presence))
+}
+
+fn rule(check: &Check, model: &Model) -> TokenStream {
+    let Check { name, message, source, reveal, .. } = check;
+    let index = |index: Option<usize>| option(index.map(|index| index as u16).map(|index| quote!(#index)));
+    let (variant, field) =
+        (index(check.variant), index(check.field.filter(|_| !matches!(model.data, Data::Wrapper(_)))));
+    let on_fail = Ident::new(&format!("{:?}", check.on_fail), Span::call_site());
+    let within =
+        check.within.iter().map(|step| if *step == Within::Items { quote!(Items) } else { quote!(Keys) });
+    let fixed_values = option(match &check.test {
+        Test::OneOf(code) if *reveal && !code.reads_context => {
+            let values = rules::revealed_values(check, code);
+            Some(quote!(|| #values))
+        }
+        _ => None,
+    });
+    quote!(__p::Rule {
+        name: #name, message: #message, source: #source, on_fail: __p::OnFail::#on_fail, variant: #variant, field: #field,
+        within: &[#(__p::Within::#within),*], reveal: #reveal, fixed_values: #fixed_values,
+    })
+}

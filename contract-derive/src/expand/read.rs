@@ -1,0 +1,118 @@
+//! `decode`: slots for the runtime to fill, and the value that is built from them.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{Index, Member};
+
+use super::{blame, contract, held, local};
+use crate::model::{Body, Data, Fallback, Model, Presence, Tagging, binding};
+
+pub fn decode(model: &Model) -> TokenStream {
+    let (decoder, constraints, shape) =
+        (local("__decoder"), local("__constraints"), quote!(<Self as __p::Declared>::SHAPE));
+    let read = match &model.data {
+        Data::Struct(body) => fields(body, &quote!(Self), |slots| quote!(#decoder.fields(#shape, #slots))),
+        Data::Wrapper(body) => {
+            let (field, value) = (&body.fields[0], build(body, &quote!(Self)));
+            let (ty, name) = (held(field, Span::call_site()), binding(&field.member));
+            quote!(#decoder.wrapped::<#ty>(#shape, #constraints).map(|#name| #value))
+        }
+        Data::Via { ty, .. } => {
+            let span = blame(syn::spanned::Spanned::span(ty));
+            let ty = contract(ty, span);
+            quote_spanned!(span=> #decoder.converted::<#ty, Self>(#shape, #constraints))
+        }
+        Data::Enum { tagging: Tagging::Names, variants } => {
+            let arms = variants.iter().enumerate().map(|(index, variant)| {
+                let ident = &variant.ident;
+                let (pattern, value) =
+                    (index_pattern(index, variants.len()), build(&variant.body, &quote!(Self::#ident)));
+                quote!(#pattern => #value)
+            });
+            quote!(__p::Some(match #decoder.name(#shape)? { #(#arms,)* }))
+        }
+        Data::Enum { variants, .. } => {
+            let opened = local("__opened");
+            let arms = variants.iter().enumerate().map(|(index, variant)| {
+                let (ident, pattern) = (&variant.ident, index_pattern(index, variants.len()));
+                let read = fields(
+                    &variant.body,
+                    &quote!(Self::#ident),
+                    |slots| quote!(#decoder.variant(#opened, #slots)),
+                );
+                quote!(#pattern => { #read })
+            });
+            quote!(let #opened = #decoder.choose(#shape)?; match #opened.index { #(#arms)* })
+        }
+        Data::Refused => quote!(__p::None),
+    };
+    quote!(fn decode(#decoder: &mut __p::Decoder<'_>, #constraints: &[__p::Constraint]) -> __p::Option<Self> { #read })
+}
+
+fn index_pattern(index: usize, count: usize) -> TokenStream {
+    if index + 1 == count { quote!(_) } else { quote!(#index) }
+}
+
+fn fields(body: &Body, path: &TokenStream, read: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
+    let (slots, value) = (local("__slots"), build(body, path));
+    if body.fields.is_empty() {
+        let read = read(quote!(&mut []));
+        return quote!(#read; __p::Some(#value));
+    }
+    let (empty, filled): (Vec<_>, Vec<_>) = (body.fields.iter())
+        .map(|field| {
+            let (ty, name) = (held(field, Span::call_site()), binding(&field.member));
+            match &field.presence {
+                Presence::Default(default) => {
+                    let default = fallback(default, &field.member);
+                    (
+                        quote!(__p::Defaulted::<#ty>(__p::None, || #default)),
+                        quote!(__p::Defaulted(__p::Some(#name), _)),
+                    )
+                }
+                Presence::Optional => (quote!(__p::None::<#ty>), quote!(#name)),
+                Presence::Required | Presence::Flattened { .. } => {
+                    (quote!(__p::None::<#ty>), quote!(__p::Some(#name)))
+                }
+            }
+        })
+        .unzip();
+    let indices = (0..body.fields.len()).map(Index::from);
+    let read = read(quote!(&mut [#(&mut #slots.#indices),*]));
+    let can_lack = body.fields.iter().any(|field| !matches!(field.presence, Presence::Optional));
+    let otherwise = can_lack.then(|| quote!(_ => __p::None));
+    quote! {
+        let mut #slots = (#(#empty,)*);
+        #read;
+        match #slots { (#(#filled,)*) => __p::Some(#value), #otherwise }
+    }
+}
+
+/// The value, from the locals that its fields are bound to.
+fn build(body: &Body, path: &TokenStream) -> TokenStream {
+    let read = body
+        .fields
+        .iter()
+        .map(|field| (&field.member, quote::ToTokens::into_token_stream(binding(&field.member))));
+    let skipped = body.skipped.iter().map(|(member, default)| (member, fallback(default, member)));
+    let (members, values): (Vec<_>, Vec<_>) = read.chain(skipped).unzip();
+    quote!(#path { #(#members: #values),* })
+}
+
+fn fallback(default: &Fallback, member: &Member) -> TokenStream {
+    match default {
+        Fallback::OfType(span) => quote_spanned!(blame(*span)=> __p::Default::default()),
+        // A string literal is the natural default of any string type.
+        Fallback::Expr(text)
+            if matches!(**text, syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(_), .. })) =>
+        {
+            quote_spanned!(blame(syn::spanned::Spanned::span(text))=> __p::Into::into(#text))
+        }
+        Fallback::Expr(expr) => quote!(#expr),
+        Fallback::Function(function) => quote!(#function()),
+        Fallback::OfStruct(whole) => {
+            let (whole, name) = (fallback(whole, member), local("__whole"));
+            quote!({ let #name: Self = #whole; #name.#member })
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! `Accepts`: the semantic checks, and the values that they reveal.
+
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+
+use super::generics::{Header, name_lifetimes};
+use super::{blame, contract, held, local, write};
+use crate::model::{Body, Check, Code, Data, Field, Model, Presence, Test, Within, binding};
+
+struct Expander<'a> {
+    model: &'a Model,
+    header: &'a Header,
+    /// `ctx` is the one local that the user's expressions are meant to see.
+    ctx: Ident,
+    checker: Ident,
+    at: Ident,
+    shape: TokenStream,
+}
+
+pub fn accepts(model: &Model, header: &Header) -> TokenStream {
+    let mut lifetimes = Vec::new();
+    let (context, parameters) = match &model.context {
+        Some(ty) => (name_lifetimes(ty.to_token_stream(), &mut lifetimes), quote!(#(#lifetimes,)*)),
+        None => (quote!(__Context), quote!(__Context: ?__p::Sized,)),
+    };
+    let ctx = Ident::new(if model.context.is_some() { "ctx" } else { "__context" }, Span::call_site());
+    let shape = quote!(<Self as __p::Declared>::SHAPE);
+    let expander =
+        Expander { model, header, ctx: ctx.clone(), checker: local("__checker"), at: local("__at"), shape };
+    let (checker, revealed) = (&expander.checker, local("__revealed"));
+    let (checks, reveals) = (expander.checks(), expander.reveals(&revealed));
+    let check = (!checks.is_empty())
+        .then(|| quote!(fn check_rules(&self, #ctx: &#context, #checker: &mut __p::Checker) { #checks }));
+    let reveal = (!reveals.is_empty()).then(|| {
+        let shape = &expander.shape;
+        quote! {
+            #[inline]
+            fn reveal_choices(#ctx: &#context, #revealed: &mut __p::Revealed) {
+                if #revealed.enter(#shape, __p::address(#ctx)) { #reveals #revealed.leave(); }
+            }
+        }
+    });
+    header.implement(
+        parameters,
+        quote!(__p::Accepts<#context>),
+        header.accepting(&context),
+        quote!(#check #reveal),
+    )
+}
+
+/// Whether the expression only names a place, as `&ctx.doc` does, and so makes no temporary.
+fn is_place(code: &Code) -> bool {
+    code.source.chars().all(|c| c.is_alphanumeric() || " _.&*".contains(c))
+}
+
+fn offer(check: &Check, code: &Code) -> TokenStream {
+    let (span, offer) = (blame(check.key.span()), local("__offer"));
+    let choices =
+        TokenTree::from(proc_macro2::Group::new(proc_macro2::Delimiter::Parenthesis, code.tokens.clone()));
+    quote_spanned!(span=> |#offer| { use __p::offering::*; #choices.offer_to(#offer) })
+}
+
+/// The values of a `one_of`, each as JSON.
+pub fn revealed_values(check: &Check, code: &Code) -> TokenStream {
+    let offer = offer(check, code);
+    quote!(__p::choices_as_json::<__p::AnyField>(#offer))
+}
+
+impl Expander<'_> {
+    fn checks(&self) -> TokenStream {
+        let Self { checker, at, shape, .. } = self;
+        let place = |index: usize| {
+            let index = index as u16;
+            quote!(let #at = __p::Place(#shape, #index);)
+        };
+        let own = self.tests(None, None, &quote!(self));
+        let inner = match &self.model.data {
+            Data::Struct(body) | Data::Wrapper(body) => self.body(body, None),
+            Data::Via { ty, .. } => {
+                let (converted, context, span) =
+                    (write::converted(self.model), self.context_for(ty), blame(ty.span()));
+                let ty = contract(ty, span);
+                self.unsettled(
+                    quote_spanned!(span=> #at.nested::<#ty, _>(#checker, 0, &#converted, #context);),
+                )
+            }
+            Data::Enum { variants, .. } => {
+                let arms = variants.iter().enumerate().filter_map(|(index, variant)| {
+                    let code =
+                        [self.body(&variant.body, Some(index)), self.tests(Some(index), None, &quote!(self))];
+                    let (pattern, place) = (write::pattern(variant), place(index));
+                    code.iter().any(|part| !part.is_empty()).then(|| quote!(#pattern => { #place #(#code)* }))
+                });
+                let arms: Vec<_> = arms.collect();
+                let otherwise = (arms.len() < variants.len()).then(|| quote!(_ => {}));
+                if arms.is_empty() { TokenStream::new() } else { quote!(match self { #(#arms)* #otherwise }) }
+            }
+            Data::Refused => TokenStream::new(),
+        };
+        if inner.is_empty() && own.is_empty() { inner } else { [place(0), inner, own].into_iter().collect() }
+    }
+
+    /// The context that a field without a projection is checked with.
+    fn context_for(&self, ty: &syn::Type) -> TokenStream {
+        if self.model.context.is_some() || self.header.is_on_wire(ty) {
+            self.ctx.to_token_stream()
+        } else {
+            quote!(&__p::NoContext)
+        }
+    }
+
+    fn unsettled(&self, code: TokenStream) -> TokenStream {
+        let (checker, settled) = (&self.checker, local("__settled"));
+        quote!(let #settled = #checker.unsettle(); #code #checker.resettle(#settled);)
+    }
+
+    fn body(&self, body: &Body, variant: Option<usize>) -> TokenStream {
+        let Self { checker, at, .. } = self;
+        let of_field = |(index, field): (usize, &Field)| {
+            let member = &field.member;
+            let value =
+                if variant.is_some() { binding(member).into_token_stream() } else { quote!(&self.#member) };
+            let context = field
+                .projection
+                .as_ref()
+                .map_or_else(|| self.context_for(&field.ty), |code| code.tokens.clone());
+            let (span, number) = (blame(field.ty.span()), index as u16);
+            let method = Ident::new(
+                if matches!(field.presence, Presence::Optional) { "nested_if" } else { "nested" },
+                span,
+            );
+            let ty = held(field, span);
+            let nested = quote_spanned!(span=> #at.#method::<#ty, _>(#checker, #number, #value, #context););
+            let nested = if field.projection.as_ref().is_some_and(|code| !is_place(code)) {
+                self.unsettled(nested)
+            } else {
+                nested
+            };
+            let tests = self.tests(variant, Some(index), &value);
+            quote!(#nested #tests)
+        };
+        body.fields.iter().enumerate().map(of_field).collect()
+    }
+
+    /// The checks of one field, or of the whole struct or variant.
+    fn tests(&self, variant: Option<usize>, field: Option<usize>, value: &TokenStream) -> TokenStream {
+        let checked = |check: &Check| check.field.filter(|_| !matches!(check.test, Test::Rule { .. }));
+        let own = self
+            .model
+            .checks
+            .iter()
+            .enumerate()
+            .filter(|(_, check)| check.variant == variant && checked(check) == field);
+        own.map(|(index, check)| self.through_containers(index, check, value)).collect()
+    }
+
+    fn through_containers(&self, index: usize, check: &Check, value: &TokenStream) -> TokenStream {
+        let Self { checker, at, .. } = self;
+        if check.within.is_empty() {
+            return self.test(index, check, value);
+        }
+        let (span, item, mark) =
+            (blame(check.key.span()), local("__item").into_token_stream(), local("__mark"));
+        let levels = check.within.iter().enumerate().rev();
+        let loops = levels.fold(self.test(index, check, &item), |inner, (level, step)| {
+            let container = if level == 0 { value } else { &item };
+            let each = if *step == Within::Items {
+                quote_spanned!(span=> HasItems::each_item)
+            } else {
+                quote_spanned!(span=> HasKeys::each_key)
+            };
+            let container = respanned(container, span);
+            quote_spanned!(span=> __p::#each(#container, #checker, |#item, #checker| { #inner });)
+        });
+        let field = check.field.unwrap_or(0) as u16;
+        quote!(let #mark = #checker.mark(); #loops #at.label(#checker, #mark, #field);)
+    }
+
+    fn test(&self, index: usize, check: &Check, value: &TokenStream) -> TokenStream {
+        let Self { checker, at, ctx, .. } = self;
+        let span = blame(check.key.span());
+        let value = respanned(value, span);
+        match &check.test {
+            Test::Rule { when, require: Code { tokens: require, .. } } => {
+                let test = quote!(#at.require(#checker, #index, #require););
+                when.as_ref()
+                    .map_or_else(|| test.clone(), |Code { tokens: when, .. }| quote!(if #when { #test }))
+            }
+            Test::NotBlank => quote_spanned!(span=> #at.not_blank(#checker, #index, #value);),
+            Test::Equals(Code { tokens, .. }) => {
+                quote_spanned!(span=> #at.equals(#checker, #index, #value, &(#tokens));)
+            }
+            Test::QuoteOf(Code { tokens, .. }) => {
+                quote_spanned!(span=> #at.quote_of(#checker, #index, #value, &(#tokens));)
+            }
+            Test::OneOf(code) => {
+                let context = if code.reads_context {
+                    quote!(__p::address(#ctx), __p::size(#ctx))
+                } else {
+                    quote!(0, 0)
+                };
+                let (own, offer) = (
+                    if code.reads_self { quote!(__p::address(self)) } else { quote!(0) },
+                    offer(check, code),
+                );
+                quote_spanned!(span=> #at.one_of(#checker, #index, #value, [#context, #own], #offer);)
+            }
+            Test::Call { function: Code { tokens: function, reads_self, .. }, infers } => {
+                let call = if *infers {
+                    quote_spanned!(span=> __p::call(#value, #function))
+                } else {
+                    quote_spanned!(span=> (#function)(#value))
+                };
+                let error = local("__error");
+                let on_fail = if check.on_fail_given {
+                    quote!(__p::OnFail::Repair)
+                } else {
+                    quote!({ use __p::judging::*; __p::Verdict(&#error).on_fail() })
+                };
+                quote_spanned! {span=>
+                    if let __p::Some(#error) = __p::objection(#call) {
+                        #at.objected(#checker, #index, #on_fail, &#error, #reads_self);
+                    }
+                }
+            }
+        }
+    }
+
+    fn reveals(&self, revealed: &Ident) -> TokenStream {
+        let fields = self.model.bodies().into_iter().flat_map(|(_, body)| &body.fields);
+        let mut nested: Vec<_> = fields
+            .map(|field| (&field.ty, held(field, blame(field.ty.span())), field.projection.as_ref()))
+            .collect();
+        if let Data::Via { ty, .. } = &self.model.data {
+            nested.push((ty, contract(ty, blame(ty.span())), None));
+        }
+        // A field that is checked without a context has only fixed values, which the descriptor holds.
+        nested.retain(|(ty, _, projection)| {
+            projection.is_some() || self.model.context.is_some() || self.header.is_on_wire(ty)
+        });
+        let nested = nested.into_iter().map(|(written, ty, projection)| match projection {
+            Some(code) if code.reads_self => quote!(#revealed.depends_on_reply(__p::shape_of::<#ty>());),
+            _ => {
+                let context = projection.map_or_else(|| self.ctx.to_token_stream(), |code| code.tokens.clone());
+                quote_spanned!(blame(written.span())=> <#ty as __p::Accepts<_>>::reveal_choices(#context, #revealed);)
+            }
+        });
+        let own = self.model.checks.iter().enumerate().filter_map(|(index, check)| match &check.test {
+            Test::OneOf(code) if check.reveal && code.reads_context => {
+                let (values, shape) = (revealed_values(check, code), &self.shape);
+                Some(quote!(#revealed.add(#shape, #index, #values);))
+            }
+            _ => None,
+        });
+        nested.chain(own).collect()
+    }
+}
+
+/// Our own tokens, moved to where an error about them should point.
+fn respanned(tokens: &TokenStream, to: Span) -> TokenStream {
+    let moved = tokens.clone().into_iter().map(|mut token| {
+        token.set_span(token.span().located_at(to));
+        token
+    });
+    moved.collect()
+}
