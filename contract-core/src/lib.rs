@@ -1,18 +1,45 @@
 //! Typed, checked output from language models.
 
 pub mod checks;
+mod contract;
+mod decode;
+mod dialect;
+mod encode;
 mod failure;
 mod format;
+mod interop;
 mod json;
+mod outcome;
 mod provider;
 mod record;
+mod schema;
+mod semantic;
 mod shape;
+mod supports;
+mod types;
+mod valid;
+mod wire;
 
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use contract::Contract;
+pub use contract_derive::Contract;
+pub use decode::Input;
+pub use dialect::{Dialect, Keyword, Patterns, References, SizeLimits, ToolSchemas};
 pub use failure::{Failure, FailureKind, Metadata, Usage, Violation};
 pub use json::Limits;
+pub use outcome::Outcome;
 pub use provider::{Completion, Provider, Reply, ReplyReader, ToolCall, UnknownProvider};
 pub use record::{
     Attempt, CaseRecord, ContractRecord, FailureRecord, Gate, ModelRecord, OutputRecord, Record, Repair,
     ToolCallRecord, ViolationRecord,
 };
+pub use schema::{Enforcement, Identity, Report, Row, Unsupported};
+pub use semantic::{Accepts, ContextOf, NoContext};
 pub use shape::{Format, OnFail, Role};
+pub use supports::MapKey;
+pub use types::{Parsed, Sensitive};
+pub use valid::{Unchecked, Valid};
+pub use wire::{Call, Lowered, Target, Tools, Wire};

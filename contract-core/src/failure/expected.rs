@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::shape::{Body, Constraint, JsonTypes, Layout, Shape, Variant, quoted_list};
+use crate::shape::{Body, Constraint, JsonTypes, Layout, Rule, Shape, Variant, quoted_list};
 
 #[derive(Clone)]
 pub(crate) enum Expected {
@@ -17,6 +17,7 @@ pub(crate) enum Expected {
     KnownKey(Option<&'static Body>),
     Variant(&'static [Variant]),
     Constraint(Constraint),
+    Rule(&'static Shape, &'static Rule),
     Length {
         least: usize,
         most: usize,
@@ -69,6 +70,7 @@ impl fmt::Display for Expected {
         match *self {
             Self::Words(ref words) => f.write_str(words),
             Self::Shape(shape, layout) => write!(f, "must be {}", shape.in_words(layout)),
+            Self::Rule(owner, rule) => f.write_str(&rule.in_words(owner)),
             Self::Types(types) => write!(f, "must be {types}"),
             Self::Key(shape, layout) => write!(f, "is missing, and must be {}", shape.in_words(layout)),
             Self::KnownKey(body) => match body.map(Body::all_fields).filter(|fields| !fields.is_empty()) {

@@ -55,8 +55,8 @@ impl Mask {
     }
 
     fn root(&mut self, node: &Node<'_>, shape: &'static Shape) {
-        match self.layout.root_variant.zip(shape.named()) {
-            Some((index, named)) => self.body(node, &named.variants()[usize::from(index)].body, None),
+        match self.layout.root_variant.and_then(|index| shape.named()?.bodies().nth(index.into())) {
+            Some(body) => self.body(node, body, None),
             None => self.value(node, shape),
         }
     }

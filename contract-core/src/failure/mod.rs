@@ -18,7 +18,7 @@ pub(crate) use expected::{Expected, Unit};
 pub(crate) use explain::escape_controls;
 pub(crate) use mask::Subject;
 pub use metadata::{Metadata, Usage};
-pub(crate) use path::Segment;
+pub(crate) use path::{Segment, field_path};
 pub use violation::Violation;
 pub(crate) use violation::Violations;
 
@@ -95,6 +95,7 @@ struct Inner {
     detail: Option<String>,
     metadata: Option<Box<Metadata>>,
     subject: Option<Subject>,
+    tool_call: Option<usize>,
 }
 
 impl Failure {
@@ -110,6 +111,7 @@ impl Failure {
             detail: None,
             metadata: None,
             subject: None,
+            tool_call: None,
         }))
     }
 
@@ -152,6 +154,11 @@ impl Failure {
         self
     }
 
+    pub(crate) fn in_tool_call(mut self, index: usize) -> Self {
+        self.0.tool_call = Some(index);
+        self
+    }
+
     /// Drops the spans, where the text is not one that the caller has.
     pub(crate) fn without_spans(mut self) -> Self {
         self.0
@@ -189,6 +196,11 @@ impl Failure {
     /// The usage, model and request id of the reply that failed, where there was one.
     pub fn metadata(&self) -> Option<&Metadata> {
         self.0.metadata.as_deref()
+    }
+
+    /// The index of the tool call whose arguments the violations point into.
+    pub fn tool_call(&self) -> Option<usize> {
+        self.0.tool_call
     }
 
     /// How long the server asked callers to wait.

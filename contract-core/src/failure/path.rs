@@ -73,6 +73,11 @@ impl fmt::Display for Path<'_> {
     }
 }
 
+/// A path in the form of [`Violation::field`](super::Violation::field), from the outermost segment inwards.
+pub(crate) fn field_path(segments: &[Segment]) -> String {
+    Path(&segments.iter().rev().cloned().collect::<Vec<_>>(), Detail::Field).to_string()
+}
+
 impl Path<'_> {
     pub fn pointer(&self) -> String {
         let escaped = |key: &str| key.replace('~', "~0").replace('/', "~1");

@@ -130,6 +130,18 @@ impl Violations {
         Self { kept: Vec::new(), omitted: 0, limit }
     }
 
+    /// A place in the list, for [`nest`](Self::nest).
+    #[inline]
+    pub fn mark(&self) -> usize {
+        self.kept.len()
+    }
+
+    /// How many were found, kept or not.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.kept.len() + self.omitted
+    }
+
     /// Calls `make` only where there is room.
     pub fn add(&mut self, make: impl FnOnce() -> Violation) {
         if self.kept.len() < self.limit { self.kept.push(make()) } else { self.omitted += 1 }

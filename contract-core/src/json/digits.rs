@@ -66,6 +66,13 @@ impl<'a> Digits<'a> {
         self.significand()?.checked_mul(10u128.checked_pow(self.exponent().try_into().ok()?)?)
     }
 
+    /// The absolute value without its fraction, where it fits.
+    pub fn whole_part(&self) -> Option<u128> {
+        let mut digits =
+            self.significant().chain(std::iter::repeat(0)).take(self.point.clamp(0, 40) as usize);
+        digits.try_fold(0u128, |value, digit| value.checked_mul(10)?.checked_add(digit.into()))
+    }
+
     /// False too for a step of zero, or of more digits than a `u64` holds.
     pub fn is_multiple_of(&self, step: &Digits<'_>) -> bool {
         let Some(divisor) = step.significand().filter(|digits| (1..=u64::MAX.into()).contains(digits)) else {

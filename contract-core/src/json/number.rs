@@ -73,6 +73,18 @@ impl<'a> Number<'a> {
         self.decimals != LONG && self.mantissa < 1_000_000_000_000_000
     }
 
+    /// Whether it has at most 6 digits and no exponent, so that a single prints it back unchanged.
+    pub fn is_very_short(&self) -> bool {
+        self.decimals != LONG && self.mantissa < 1_000_000
+    }
+
+    /// Whether it is a multiple of `step` over ten to the `scale`, where machine words can tell.
+    #[inline]
+    pub fn is_multiple_of(&self, (step, scale): (u64, u32)) -> Option<bool> {
+        let shift = scale.checked_sub(self.decimals.into()).filter(|_| self.decimals != LONG)?;
+        Some(self.mantissa.checked_mul(10u64.checked_pow(shift)?)?.checked_rem(step)? == 0)
+    }
+
     pub fn digits(&self) -> Digits<'a> {
         Digits::new(self.text)
     }

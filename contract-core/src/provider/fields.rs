@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::Provider;
 use super::envelope::Envelope;
 
+#[derive(Clone)]
 pub(crate) struct ToolSpec {
     /// Sent as [`safe_name`] spells it.
     pub name: String,

@@ -85,7 +85,33 @@ impl Bound {
             }
             Exact::F32(value) => zmij::Buffer::new().format(value).to_owned().into(),
             Exact::F64(value) => zmij::Buffer::new().format(value).to_owned().into(),
-            Exact::Scaled { mantissa, scale } => format!("{mantissa}e-{scale}").into(),
+            Exact::Scaled { mantissa, scale } => {
+                let digits = format!("{:0width$}", mantissa.unsigned_abs(), width = scale as usize + 1);
+                let (whole, fraction) = digits.split_at(digits.len() - scale as usize);
+                let (sign, point) = (if mantissa < 0 { "-" } else { "" }, if scale > 0 { "." } else { "" });
+                format!("{sign}{whole}{point}{fraction}").into()
+            }
+        }
+    }
+
+    /// Whether a number of at most 15 digits that rounds to `nearest` is this very number.
+    #[inline]
+    pub(crate) fn is_short(&self, nearest: f64) -> bool {
+        let few_digits = match self.exact {
+            Exact::Integer { .. } | Exact::F64(_) => true,
+            Exact::Scaled { mantissa, .. } => mantissa.unsigned_abs() < 1_000_000_000_000_000,
+            Exact::Digits(_) | Exact::F32(_) => false,
+        };
+        few_digits && nearest == self.low && nearest == self.high
+    }
+
+    /// The number as an integer and a count of decimals, where it is positive and that small.
+    #[inline]
+    pub(crate) fn scaled(&self) -> Option<(u64, u32)> {
+        match self.exact {
+            Exact::Integer { negative: false, magnitude } => Some((magnitude.try_into().ok()?, 0)),
+            Exact::Scaled { mantissa, scale } => Some((mantissa.try_into().ok()?, scale)),
+            _ => None,
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Field, JsonTypes, Presence, Shape};
 
 /// How values are laid out in a text. The schema, the encoder and the decoder all follow it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Layout {
+pub struct Layout {
     /// The root stands under `"result"`.
     pub wrapped_root: bool,
     /// A map is a list of `{"key", "value"}`.
@@ -22,7 +22,7 @@ fn any() -> &'static Shape {
 }
 
 macro_rules! fields {
-    ($($name:literal)*) => { [$(Field::plain($name, concat!('"', $name, "\":"), any)),*] };
+    ($($name:literal)*) => { [$(Field::plain($name, concat!('"', $name, "\":"), any).ident("")),*] };
 }
 
 impl Layout {
@@ -44,7 +44,7 @@ impl Layout {
         "item9" "item10" "item11" "item12" "item13" "item14" "item15" "item16"
     );
 
-    pub const fn tuple_type(self) -> JsonTypes {
+    pub(crate) const fn tuple_type(self) -> JsonTypes {
         if self.tuples_as_objects { JsonTypes::OBJECT } else { JsonTypes::ARRAY }
     }
 

@@ -5,14 +5,18 @@ mod constraint;
 mod layout;
 mod named;
 mod pattern;
+mod soundness;
 mod words;
 
 pub use bound::{Bound, Constant, Exact};
 pub use constraint::{Constraint, Format};
 pub(crate) use constraint::{Constraints, item_constraints, key_constraints};
-pub(crate) use layout::Layout;
-pub use named::{Body, Field, Form, Named, OnFail, Presence, Role, Rule, Style, Tagging, Variant};
+pub use layout::Layout;
+pub use named::{Body, Field, Form, Named, OnFail, Presence, Role, Rule, Style, Tagging, Variant, Within};
 pub use pattern::Pattern;
+pub use soundness::{
+    assert_flattens, assert_keys_differ, assert_length, assert_range, assert_untagged, length,
+};
 pub(crate) use words::quoted_list;
 
 /// A link to another type's shape. Being a function, it allows recursion.
@@ -99,6 +103,17 @@ impl Shape {
                 inner.unwrapped()
             }
             _ => self,
+        }
+    }
+
+    /// The constraints that the type itself brings.
+    #[inline]
+    pub(crate) const fn own_constraints(&self) -> Constraints {
+        match self {
+            Shape::Text(own)
+            | Shape::List { implied: own, .. }
+            | Shape::Named(Named { form: Form::Wrapper { constraints: own, .. }, .. }) => own,
+            _ => &[],
         }
     }
 

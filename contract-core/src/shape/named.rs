@@ -17,7 +17,7 @@ pub struct Named {
     /// The semantic checks of the type, its variants and its fields.
     pub rules: &'static [Rule],
     /// Each gives one example as JSON.
-    pub examples: &'static [fn() -> String],
+    pub examples: &'static [fn(Layout) -> String],
     pub form: Form,
 }
 
@@ -58,8 +58,10 @@ pub enum Style {
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
     pub name: &'static str,
-    /// The name as JSON, with the colon after it.
+    /// The name as JSON, with the colon after it. It is empty where the field has no key of its own.
     pub key: &'static str,
+    /// The name in Rust, by which rules know it.
+    pub ident: &'static str,
     pub doc: &'static str,
     pub shape: ShapeRef,
     pub constraints: Constraints,
@@ -96,6 +98,8 @@ pub struct Variant {
     pub name: &'static str,
     /// The name as JSON, with a colon after it.
     pub key: &'static str,
+    /// The name in Rust, by which rules know it.
+    pub ident: &'static str,
     pub doc: &'static str,
     pub role: Option<Role>,
     pub body: Body,
@@ -106,7 +110,7 @@ pub struct Variant {
 pub struct Rule {
     /// The code of its violations.
     pub name: &'static str,
-    /// What it asks for, with no value from a reply or a context.
+    /// What it asks for, with no value from a reply or a context. See [`Rule::in_words`].
     pub message: &'static str,
     /// Its tokens, for the fingerprint.
     pub source: &'static str,
@@ -115,12 +119,19 @@ pub struct Rule {
     pub variant: Option<u16>,
     /// The field that it is reported at.
     pub field: Option<u16>,
-    /// Whether it is about the items (`[]`) or keys (`{}`) of that field, level by level.
-    pub within: &'static str,
+    /// The way from that field to the values that it is about.
+    pub within: &'static [Within],
     /// Whether its values may be sent to the model.
     pub reveal: bool,
     /// Those values, where they need no context.
     pub fixed_values: Option<fn() -> Vec<String>>,
+}
+
+/// A step into a container.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Within {
+    Items,
+    Keys,
 }
 
 /// What kind of answer a value is.
@@ -233,6 +244,19 @@ impl Style {
 }
 
 impl Body {
+    pub const UNIT: Self = Self { style: Style::Unit, fields: &[], ignore_unknown: false };
+
+    /// The struct that is all there is to this body, as in an internally tagged newtype variant.
+    #[inline]
+    pub(crate) fn sole_flattened(&self) -> Option<&'static Body> {
+        if let [field] = self.fields { field.flattened() } else { None }
+    }
+
+    /// Whether unknown keys pass.
+    pub(crate) fn is_open(&self) -> bool {
+        self.ignore_unknown || self.sole_flattened().is_some_and(Body::is_open)
+    }
+
     /// The field with this wire name, here or in a flattened struct.
     pub(crate) fn field_named(&self, name: &str) -> Option<&'static Field> {
         self.fields.iter().find_map(|field| match field.flattened() {
@@ -253,7 +277,19 @@ impl Body {
 impl Field {
     /// A required field with nothing more to say.
     pub const fn plain(name: &'static str, key: &'static str, shape: ShapeRef) -> Self {
-        Self { name, key, doc: "", shape, constraints: &[], presence: Presence::Required }
+        Self { name, key, ident: name, doc: "", shape, constraints: &[], presence: Presence::Required }
+    }
+
+    pub const fn ident(self, ident: &'static str) -> Self {
+        Self { ident, ..self }
+    }
+
+    pub const fn doc(self, doc: &'static str) -> Self {
+        Self { doc, ..self }
+    }
+
+    pub const fn presence(self, presence: Presence) -> Self {
+        Self { presence, ..self }
     }
 
     pub(crate) const fn flattened(&self) -> Option<&'static Body> {

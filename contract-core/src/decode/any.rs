@@ -1,0 +1,36 @@
+//! Reading a field that is declared to hold any JSON.
+
+use serde_json::{Map, Number, Value};
+
+use super::Decoder;
+use crate::shape::Shape;
+
+impl Decoder<'_> {
+    pub(crate) fn any(&mut self) -> Option<Value> {
+        match self.scanner.peek() {
+            b'"' => self.text(&[]).map(|text| Value::String(text.into_owned())),
+            b'[' => self.list(&Shape::Any, &[]).map(Value::Array),
+            b'{' => {
+                let mut map = Map::new();
+                self.map(&[], |key, value| map.insert(key, value).is_none()).map(|()| Value::Object(map))
+            }
+            b't' | b'f' => self.boolean().map(Value::Bool),
+            b'n' => self.null().map(|()| Value::Null),
+            _ => self.any_number().map(Value::Number),
+        }
+    }
+
+    fn any_number(&mut self) -> Option<Number> {
+        let start = self.scanner.pos;
+        let nearest = self.f64(&[])?;
+        let written = &self.scanner.text[start..self.scanner.pos];
+        let integer =
+            written.parse::<u64>().map(Number::from).or_else(|_| written.parse::<i64>().map(Number::from));
+        // With serde_json's `arbitrary_precision`, a `Number` holds more digits than a double does.
+        let whole = || written.parse::<Number>().ok().filter(|number| number.to_string() == written);
+        integer
+            .ok()
+            .or_else(|| (written.len() > 17).then(whole).flatten())
+            .or_else(|| Number::from_f64(nearest))
+    }
+}

@@ -1,0 +1,255 @@
+//! Reading an object into the slots of its fields.
+
+use std::borrow::Cow;
+
+use super::slot::Reader;
+use super::{Decoder, Slot};
+use crate::failure::{Expected, Segment};
+use crate::json::{KeySet, Span, same_bytes};
+use crate::shape::{Body, Field, Form, JsonTypes, Layout, Presence, Shape, Style};
+
+/// What a struct must know where its object is not its alone.
+#[derive(Clone, Copy)]
+pub(super) struct Shared {
+    /// The key of the enum's tag, whose value has been read.
+    pub tag: Option<&'static Field>,
+    /// Where the object began, if it is open already and the cursor stands after the tag.
+    pub resumes: Option<usize>,
+    pub others: Others,
+}
+
+/// What becomes of the keys that are not the struct's.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Others {
+    /// The struct decides.
+    Unknown,
+    Ignored,
+    /// The struct that it is flattened into has dealt with them.
+    Seen,
+}
+
+impl Shared {
+    pub const NONE: Self = Self { tag: None, resumes: None, others: Others::Unknown };
+}
+
+/// An object that is being read.
+struct Progress {
+    start: usize,
+    /// How many fields came first, in their declared order.
+    in_order: usize,
+    more: bool,
+}
+
+/// A set of field indices.
+#[derive(Default)]
+struct Seen {
+    first: u64,
+    rest: Vec<u64>,
+}
+
+impl Seen {
+    /// Adds `index`, and says whether it is new.
+    #[inline]
+    fn insert(&mut self, index: usize) -> bool {
+        let word = match (index / 64).checked_sub(1) {
+            None => &mut self.first,
+            Some(word) => {
+                self.rest.resize(self.rest.len().max(word + 1), 0);
+                &mut self.rest[word]
+            }
+        };
+        let bit = 1 << (index % 64);
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+}
+
+impl<'a> Decoder<'a> {
+    /// Reads the fields of the struct that `shape` describes.
+    pub fn fields(&mut self, shape: &'static Shape, slots: &mut [&mut dyn Slot]) {
+        if let Some(Form::Struct(body)) = shape.named().map(|named| &named.form) {
+            let shared = self.shared.take().unwrap_or(Shared::NONE);
+            self.body(body, shared, slots);
+        }
+    }
+
+    #[inline]
+    pub(super) fn body(&mut self, body: &'static Body, shared: Shared, slots: &mut [&mut dyn Slot]) {
+        match body.style {
+            Style::Record if body.sole_flattened().is_some() => {
+                let ignores = body.ignore_unknown && shared.others == Others::Unknown;
+                self.shared =
+                    Some(Shared { others: if ignores { Others::Ignored } else { shared.others }, ..shared });
+                slots[0].fill(self, &[]);
+            }
+            Style::Record => {
+                self.object(body.fields, Some(body), shared, slots);
+            }
+            Style::Newtype => slots[0].fill(self, body.fields[0].constraints),
+            Style::Tuple => self.tuple(body.fields, slots),
+            // The arguments of a tool are an object, even where there are none.
+            Style::Unit if self.layout.root_variant.is_some() => self.keyed(&[], &mut []),
+            Style::Unit => {
+                self.null();
+            }
+        }
+    }
+
+    pub(super) fn object(
+        &mut self,
+        fields: &[Field],
+        body: Option<&'static Body>,
+        shared: Shared,
+        slots: &mut [&mut dyn Slot],
+    ) -> Option<()> {
+        let (start, mut more) = match shared.resumes {
+            Some(start) => (start, self.more(b'}')?),
+            None if self.scanner.peek() == b'{' => (self.scanner.pos, self.open(b'}')?),
+            None => return self.refuse_next("type", Expected::Types(JsonTypes::OBJECT)),
+        };
+        // Models write keys in the schema's order, so the next one is compared as bytes, unread.
+        let mut in_order = 0;
+        for (field, slot) in fields.iter().zip(slots.iter_mut()) {
+            if !more
+                || self.scanner.peek() != b'"'
+                || field.key.is_empty()
+                || !self.scanner.eat_literal(field.key)
+            {
+                break;
+            }
+            self.field(field, *slot);
+            more = self.more(b'}')?;
+            in_order += 1;
+        }
+        if more || in_order < fields.len() {
+            return self.rest(Progress { start, in_order, more }, fields, body, shared, slots);
+        }
+        self.depth -= 1;
+        Some(())
+    }
+
+    #[inline]
+    fn field(&mut self, field: &Field, slot: &mut dyn Slot) {
+        let mark = self.found.mark();
+        if self.layout.nulls_absence(field) {
+            self.null_or_value(field, slot);
+        } else {
+            slot.fill(self, field.constraints);
+        }
+        if self.found.mark() != mark {
+            self.found.nest(mark, key_segment(field));
+        }
+    }
+
+    #[inline(never)]
+    fn null_or_value(&mut self, field: &Field, slot: &mut dyn Slot) {
+        if self.eat_null() {
+        } else if self.layout.wraps_value(field) {
+            let mut value =
+                Reader(slot.shape(), |decoder: &mut Decoder<'_>| slot.fill(decoder, field.constraints));
+            self.keyed(std::slice::from_ref(Layout::VALUE), &mut [&mut value]);
+        } else {
+            slot.fill(self, field.constraints);
+        }
+    }
+
+    /// Reads the remaining keys in any order, then deals with the fields that did not come.
+    #[inline(never)]
+    fn rest(
+        &mut self,
+        Progress { start, in_order, mut more }: Progress,
+        fields: &[Field],
+        body: Option<&'static Body>,
+        shared: Shared,
+        slots: &mut [&mut dyn Slot],
+    ) -> Option<()> {
+        let (mut seen, mut other_keys) = (Seen::default(), KeySet::default());
+        let mut tag_seen = shared.resumes.is_some();
+        let (mut position, mut likely, mut filled) = (in_order + usize::from(tag_seen), in_order, in_order);
+        while more {
+            let scanned = self.scanner.key();
+            let (key, span) = self.or_stop(scanned)?;
+            let is_named =
+                |field: &Field| same_bytes(field.name.as_bytes(), key.as_bytes()) && !field.key.is_empty();
+            let later = fields[likely..].iter().position(is_named).map(|offset| likely + offset);
+            if let Some(index) = later.or_else(|| fields[..likely].iter().position(is_named)) {
+                if index < in_order || !seen.insert(index) {
+                    return self.stop();
+                }
+                self.field(&fields[index], slots[index]);
+                (likely, filled) = (index + 1, filled + 1);
+            } else if shared.tag.is_some_and(is_named) {
+                if std::mem::replace(&mut tag_seen, true) {
+                    return self.stop();
+                }
+                let scanned = self.scanner.skip_scalar();
+                self.or_stop(scanned)?;
+            } else {
+                self.other_key(key, span, position, body, shared.others, &mut other_keys)?;
+            }
+            position += 1;
+            more = self.more(b'}')?;
+        }
+        self.depth -= 1;
+        if filled < fields.len() {
+            let span = start..self.scanner.pos;
+            for index in (in_order..fields.len()).filter(|&index| seen.insert(index)) {
+                self.absent(&fields[index], slots[index], &span)?;
+            }
+        }
+        Some(())
+    }
+
+    fn other_key(
+        &mut self,
+        key: Cow<'a, str>,
+        span: Span,
+        position: usize,
+        body: Option<&'static Body>,
+        others: Others,
+        seen: &mut KeySet<'a>,
+    ) -> Option<()> {
+        if others == Others::Seen || body.is_some_and(|body| body.field_named(&key).is_some()) {
+            let jumped = self.jump();
+            return self.or_stop(jumped);
+        }
+        if others == Others::Unknown && !body.is_some_and(|body| body.ignore_unknown) {
+            let mark = self.found.mark();
+            self.refuse::<()>("additionalProperties", Expected::KnownKey(body), span.clone());
+            self.found.nest(mark, Segment::Key { text: Some(key.as_ref().into()), position, of_map: false });
+        }
+        if seen.insert(key, span).is_some() {
+            return self.stop();
+        }
+        self.skip().map(drop)
+    }
+
+    /// Deals with a field whose key was not in the object at `span`.
+    fn absent(&mut self, field: &Field, slot: &mut dyn Slot, span: &Span) -> Option<()> {
+        let mark = self.found.mark();
+        match field.presence {
+            Presence::Flattened(_) => {
+                self.scanner.pos = span.start;
+                self.shared = Some(Shared { others: Others::Seen, ..Shared::NONE });
+                slot.fill(self, &[]);
+                return (!self.broken).then_some(());
+            }
+            Presence::Optional if !self.layout.all_required => {}
+            Presence::Default(_) if !self.layout.all_required => {
+                slot.fill_default(self, field.constraints, span)
+            }
+            _ => {
+                self.refuse::<()>("required", Expected::Key(slot.shape(), self.layout), span.clone());
+            }
+        }
+        if self.found.mark() != mark {
+            self.found.nest(mark, key_segment(field));
+        }
+        Some(())
+    }
+}
+
+#[cold]
+fn key_segment(field: &Field) -> Segment {
+    // The keys of a layout are the only ones with no name in Rust.
+    if field.ident.is_empty() { Segment::Wrapper(field.name) } else { Segment::Field(field.name) }
+}

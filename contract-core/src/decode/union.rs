@@ -1,0 +1,157 @@
+//! Choosing an enum's variant, and reading it.
+
+use super::object::{Others, Shared};
+use super::slot::Reader;
+use super::{Decoder, Slot};
+use crate::failure::{Expected, Segment};
+use crate::json::{Fault, same_bytes};
+use crate::shape::{Field, Form, JsonTypes, Named, Shape, Style, Tagging, Variant};
+
+/// A variant that has been chosen, and whose fields are still to be read.
+#[derive(Clone, Copy)]
+pub struct Opened {
+    pub index: usize,
+    shape: &'static Shape,
+    /// Where the object began, if the cursor stands after its tag.
+    resumes: Option<usize>,
+}
+
+impl Decoder<'_> {
+    /// Reads the name of a unit variant, and gives its index.
+    pub fn name(&mut self, shape: &'static Shape) -> Option<usize> {
+        if let Some(index) = self.layout.root_variant {
+            self.keyed(&[], &mut []);
+            return Some(index.into());
+        }
+        let (Some(named), b'"') = (shape.named(), self.scanner.peek()) else { return self.wrong_type(shape) };
+        let start = self.scanner.pos;
+        let scanned = self.scanner.string();
+        let index = named.variant_named(&self.or_stop(scanned)?);
+        index.or_else(|| self.refuse("enum", Expected::Shape(shape, self.layout), start..self.scanner.pos))
+    }
+
+    /// Finds which variant of the enum stands at the cursor.
+    pub fn choose(&mut self, shape: &'static Shape) -> Option<Opened> {
+        let Shape::Named(named @ Named { form: Form::Enum { tagging, .. }, .. }) = shape else {
+            return self.wrong_type(shape);
+        };
+        let chosen = |index| Opened { index, shape, resumes: None };
+        if let Some(index) = self.layout.root_variant {
+            return Some(chosen(index.into()));
+        }
+        match (tagging, self.scanner.peek()) {
+            (Tagging::Internal(tag) | Tagging::Adjacent { tag, .. }, b'{') => self.by_tag(shape, named, tag),
+            (Tagging::External, b'{' | b'"') => self.by_key(named).map(chosen),
+            (Tagging::Untagged(_), first) => {
+                let fits = |&index: &usize| {
+                    named.variant_types(index, self.layout).meets(JsonTypes::starting_with(first))
+                };
+                (0..named.variants().len()).find(fits).map(chosen).or_else(|| self.wrong_type(shape))
+            }
+            _ => self.wrong_type(shape),
+        }
+    }
+
+    fn by_tag(
+        &mut self,
+        shape: &'static Shape,
+        named: &'static Named,
+        tag: &'static Field,
+    ) -> Option<Opened> {
+        let start = self.scanner.pos;
+        let comes_first = self.open(b'}')? && self.scanner.eat_literal(tag.key);
+        let is_tag = |key: &str| same_bytes(key.as_bytes(), tag.name.as_bytes()).then_some(());
+        let has_tag = comes_first || self.seek(start, is_tag).is_ok_and(|found| found.is_some());
+        let value = self.scanner.start();
+        let name = (has_tag && self.scanner.byte() == b'"').then(|| self.scanner.string().ok()).flatten();
+        let index = name.as_deref().and_then(|name| named.variant_named(name));
+        if let (Some(index), true) = (index, comes_first) {
+            return Some(Opened { index, shape, resumes: Some(start) });
+        }
+        (self.scanner.pos, self.depth) = (start, self.depth - 1);
+        match index {
+            Some(index) => Some(Opened { index, shape, resumes: None }),
+            None => self.refuse_tag(named.variants(), tag, has_tag.then_some(value), name.is_some()),
+        }
+    }
+
+    #[cold]
+    fn refuse_tag<T>(
+        &mut self,
+        variants: &'static [Variant],
+        tag: &Field,
+        value: Option<usize>,
+        is_text: bool,
+    ) -> Option<T> {
+        let (object, mark) = (self.skip()?, self.found.mark());
+        if let Some(value) = value {
+            self.scanner.pos = value;
+            self.refuse_next::<()>(if is_text { "enum" } else { "type" }, Expected::Variant(variants));
+            self.scanner.pos = object.end;
+        } else {
+            self.refuse::<()>("required", format!("is missing, and {}", Expected::Variant(variants)), object);
+        }
+        self.found.nest(mark, Segment::Field(tag.name));
+        None
+    }
+
+    /// Looks through the open object at `start` for a key that `pick` takes, and stops before its value.
+    fn seek<T>(&mut self, start: usize, pick: impl Fn(&str) -> Option<T>) -> Result<Option<T>, Fault> {
+        self.scanner.pos = start + 1;
+        loop {
+            if let Some(found) = pick(&self.scanner.key()?.0) {
+                return Ok(Some(found));
+            }
+            self.jump()?;
+            if !self.scanner.more(b'}')? {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// An externally tagged variant: a unit's name, or an object whose one key names another kind.
+    fn by_key(&mut self, named: &'static Named) -> Option<usize> {
+        let (start, variants) = (self.scanner.pos, named.variants());
+        let is_name = self.scanner.byte() == b'"';
+        let pick = |name: &str| {
+            named.variant_named(name).filter(|&index| (variants[index].body.style == Style::Unit) == is_name)
+        };
+        let found = if is_name {
+            self.scanner.string().ok().and_then(|name| pick(&name))
+        } else {
+            self.seek(start, pick).ok().flatten()
+        };
+        self.scanner.pos = start;
+        found.or_else(|| {
+            self.refuse_next(if is_name { "enum" } else { "anyOf" }, named.choices_in_words().into())
+        })
+    }
+
+    /// Reads the fields of the variant that was chosen.
+    pub fn variant(&mut self, Opened { index, shape, resumes }: Opened, slots: &mut [&mut dyn Slot]) {
+        let Some(Form::Enum { tagging, variants, .. }) = shape.named().map(|named| &named.form) else {
+            return;
+        };
+        let variant = &variants[index];
+        let (body, is_unit) = (&variant.body, variant.body.style == Style::Unit);
+        if self.layout.root_variant.take().is_some() {
+            return if is_unit { self.keyed(&[], &mut []) } else { self.body(body, Shared::NONE, slots) };
+        }
+        let (key, tag) = match tagging {
+            Tagging::Internal(tag) => {
+                return self.body(body, Shared { tag: Some(tag), resumes, ..Shared::NONE }, slots);
+            }
+            Tagging::Untagged(_) => return self.body(body, Shared::NONE, slots),
+            Tagging::Names | Tagging::External if is_unit => return drop(self.skip()),
+            Tagging::Names | Tagging::External => {
+                (Field::plain(variant.name, variant.key, || &Shape::Any), None)
+            }
+            Tagging::Adjacent { tag, content } => (*content, Some(tag)),
+        };
+        let others = if tag.is_some() && body.ignore_unknown { Others::Ignored } else { Others::Unknown };
+        let holds = if body.style == Style::Newtype { slots[0].shape() } else { &Shape::Any };
+        let mut content = Reader(holds, |decoder: &mut Decoder<'_>| decoder.body(body, Shared::NONE, slots));
+        let keys = if is_unit { &[][..] } else { &[key][..] };
+        self.object(keys, None, Shared { tag, resumes, others }, &mut [&mut content]);
+    }
+}

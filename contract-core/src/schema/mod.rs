@@ -1,0 +1,90 @@
+//! Shapes as JSON Schema. `T::schema()` and every provider's schema come from the same pass, with different dialects.
+
+mod containers;
+mod draft;
+mod generator;
+mod identity;
+mod integers;
+mod objects;
+mod report;
+mod scalars;
+mod size;
+mod unsupported;
+
+use std::borrow::Cow;
+
+use serde_json::{Map, Value};
+
+pub(crate) use generator::{Generator, Lowering, Root};
+pub use identity::Identity;
+pub use report::{Enforcement, Report, Row};
+pub(crate) use size::{Size, check_recursion};
+pub use unsupported::Unsupported;
+
+use crate::dialect::table::FULL;
+use crate::shape::Shape;
+
+type Node = Map<String, Value>;
+
+/// The schema of `shape`, with `$defs` apart. `reference` gives the `$ref` of a definition's name.
+fn full(shape: &'static Shape, share: bool, reference: &dyn Fn(&str) -> String) -> (Node, Node) {
+    let dialect = FULL;
+    let mut generator = Generator::new(&dialect, None, reference);
+    generator.shares = share;
+    // Only a provider's dialect can refuse a shape.
+    (generator.root(Root::Whole(shape)).unwrap_or_default(), generator.definitions)
+}
+
+/// What `T::schema()` gives.
+pub(crate) fn document(shape: &'static Shape) -> Value {
+    let (root, definitions) = full(shape, true, &generator::local_reference);
+    let mut document = Node::new();
+    document.insert("$schema".into(), "https://json-schema.org/draft/2020-12/schema".into());
+    document.extend(shape.named().map(|_| ("title".into(), schema_name(shape).into())));
+    document.extend(root);
+    document.extend((!definitions.is_empty()).then(|| ("$defs".into(), definitions.into())));
+    document.into()
+}
+
+/// The type's name, with those of its type arguments.
+pub fn schema_name(shape: &'static Shape) -> Cow<'static, str> {
+    let of = |name: &str, parts: &[&'static Shape]| {
+        parts.iter().fold(name.to_owned(), |name, part| format!("{name}_{}", schema_name(part))).into()
+    };
+    match shape {
+        Shape::Named(named) if named.arguments.is_empty() => named.name.into(),
+        Shape::Named(named) => {
+            of(named.name, &named.arguments.iter().map(|argument| argument()).collect::<Vec<_>>())
+        }
+        Shape::Sensitive(inner) => schema_name(inner),
+        Shape::Nullable(inner) => of("Nullable", &[inner]),
+        Shape::List { item, .. } => of("List", &[item()]),
+        Shape::Map { value, .. } => of("Map", &[value()]),
+        Shape::Tuple(_) => "Tuple".into(),
+        Shape::Any => "Any".into(),
+        Shape::Null => "Null".into(),
+        Shape::Boolean => "Boolean".into(),
+        Shape::Integer(_) => "Integer".into(),
+        Shape::F32 | Shape::F64 | Shape::Decimal => "Number".into(),
+        Shape::Text(_) => "String".into(),
+    }
+}
+
+/// The schema for a schemars document, whose definitions take those of recursive types.
+pub fn for_schemars(shape: &'static Shape, generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    let path = generator.settings().definitions_path.trim_start_matches('#').trim_end_matches('/').to_owned();
+    // schemars does not know of our names, so they get an ending that its own never have.
+    for attempt in 1.. {
+        let renamed = |name: &str| format!("{name}.{attempt}");
+        let (root, definitions) = full(shape, false, &|name| format!("#{path}/{}", renamed(name)));
+        let taken = generator.definitions_mut();
+        if definitions
+            .iter()
+            .all(|(name, schema)| taken.get(&renamed(name)).is_none_or(|other| other == schema))
+        {
+            taken.extend(definitions.into_iter().map(|(name, schema)| (renamed(&name), schema)));
+            return root.into();
+        }
+    }
+    schemars::Schema::default()
+}
