@@ -1,1 +1,4 @@
 //! The contracts that the example programs share.
+
+pub mod invoice;
+pub mod triage;
