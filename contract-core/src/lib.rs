@@ -1,10 +1,9 @@
-//! Typed, checked output from language models.
+#![doc = include_str!("../README.md")]
+#![warn(missing_docs)]
 
 pub mod checks;
 mod contract;
-mod decode;
 mod dialect;
-mod encode;
 mod failure;
 mod format;
 mod interop;
@@ -13,12 +12,21 @@ mod outcome;
 mod provider;
 mod record;
 mod schema;
-mod semantic;
-mod shape;
-mod supports;
 mod types;
 mod valid;
 mod wire;
+
+// These hold items that are public only for generated code.
+#[allow(missing_docs)]
+mod decode;
+#[allow(missing_docs)]
+mod encode;
+#[allow(missing_docs)]
+mod semantic;
+#[allow(missing_docs)]
+mod shape;
+#[allow(missing_docs)]
+mod supports;
 
 #[doc(hidden)]
 #[path = "private.rs"]

@@ -21,11 +21,14 @@ impl SyntaxError {
     #[cold]
     fn at(scanner: &Scanner<'_>, fault: Fault) -> Self {
         let pos = scanner.pos;
-        let Some(found) = scanner.text[pos..].chars().next() else {
+        let rest = &scanner.text[pos..];
+        let Some(found) = rest.chars().next().filter(|_| fault != Fault::Value || !begins_literal(rest))
+        else {
+            let end = scanner.text.len();
             return Self::new(
                 "early_end",
                 "the text ends early, before the JSON value is complete",
-                pos..pos,
+                end..end,
             );
         };
         let message = match fault {
