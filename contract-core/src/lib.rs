@@ -2,6 +2,8 @@
 #![warn(missing_docs)]
 
 pub mod checks;
+#[cfg(feature = "client")]
+mod client;
 mod contract;
 mod dialect;
 mod failure;
@@ -11,6 +13,7 @@ mod json;
 mod outcome;
 mod provider;
 mod record;
+mod run;
 mod schema;
 mod types;
 mod valid;
@@ -32,6 +35,8 @@ mod supports;
 #[path = "private.rs"]
 pub mod __private;
 
+#[cfg(feature = "client")]
+pub use client::{Ask, Client, Delta};
 pub use contract::Contract;
 pub use contract_derive::Contract;
 pub use decode::Input;
@@ -39,11 +44,17 @@ pub use dialect::{Dialect, Keyword, Patterns, References, SizeLimits, ToolSchema
 pub use failure::{Failure, FailureKind, Metadata, Usage, Violation};
 pub use json::Limits;
 pub use outcome::Outcome;
-pub use provider::{Completion, Provider, Reply, ReplyReader, ToolCall, UnknownProvider};
+pub use provider::{
+    Completion, Endpoint, Provider, Reply, ReplyReader, Request, ToolCall, Turn, UnknownProvider,
+};
 pub use record::{
     Attempt, CaseRecord, ContractRecord, FailureRecord, Gate, ModelRecord, OutputRecord, Record, Repair,
     ToolCallRecord, ViolationRecord,
 };
+/// The version of reqwest that [`Client`] takes.
+#[cfg(feature = "client")]
+pub use reqwest;
+pub use run::{Candidate, JsonLines, Lookup, Pending, Recovery, Run, Runner, Sink, Step, Task};
 pub use schema::{Enforcement, Identity, Report, Row, Unsupported};
 pub use semantic::{Accepts, ContextOf, NoContext};
 pub use shape::{Format, OnFail, Role};

@@ -1,6 +1,7 @@
 //! Providers: what to send them, and how to read what they send back.
 
 mod draft;
+mod endpoint;
 mod envelope;
 mod errors;
 mod fields;
@@ -8,15 +9,20 @@ mod frames;
 mod headers;
 mod reader;
 mod reply;
+mod request;
 mod sse;
 mod table;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use endpoint::Endpoint;
+#[cfg(feature = "client")]
+pub(crate) use endpoint::Route;
 pub(crate) use fields::{ToolSpec, safe_name};
 pub use reader::ReplyReader;
 pub use reply::{Completion, Reply, ToolCall};
+pub use request::{Request, Turn};
 
 /// An API that serves models.
 ///

@@ -160,15 +160,6 @@ impl Reply {
         Self { text, ..Self::ended(Ending::new(completion)) }
     }
 
-    /// A failure that was found on our side. `summary` is logged.
-    pub(crate) fn failed(
-        completion: Completion,
-        summary: impl Into<Cow<'static, str>>,
-        detail: String,
-    ) -> Self {
-        Self::ended(Ending::because(completion, summary).quoting(detail))
-    }
-
     /// The model finished, and this is its answer.
     pub fn completed(text: impl Into<String>) -> Self {
         Self::saying(Completion::Completed, text.into())
@@ -254,12 +245,42 @@ impl Reply {
         &self.calls
     }
 
+    /// Whether it was cut off by the model's context window, which no output budget widens.
+    pub(crate) fn filled_context(&self) -> bool {
+        matches!(self.ending.detail.as_deref(), Some("model_context_window_exceeded" | "model_length"))
+    }
+
     #[cold]
     fn failure(&self) -> Failure {
         let Ending { completion, summary, detail } = self.ending.clone();
         let kind = completion.failure_kind().unwrap_or(FailureKind::Parse);
         let failure = Failure::new(kind, summary.unwrap_or(completion.words().1.into()));
         detail.into_iter().fold(failure.with_metadata(self.metadata.clone()), Failure::with_detail)
+    }
+}
+
+#[cfg(feature = "client")]
+impl Reply {
+    /// A failure that was found on our side. `summary` is logged.
+    pub(crate) fn failed(
+        completion: Completion,
+        summary: impl Into<Cow<'static, str>>,
+        detail: String,
+    ) -> Self {
+        Self::ended(Ending::because(completion, summary).quoting(detail))
+    }
+
+    /// Adds our own words to those of an error.
+    pub(crate) fn note(&mut self, words: &str) {
+        self.ending.summary.iter_mut().for_each(|summary| summary.to_mut().extend(["; ", words]));
+    }
+
+    /// Takes `key` out of what the server said about the request. A shorter one could be any word.
+    pub(crate) fn redact(&mut self, key: &str) {
+        let said = [&mut self.ending.detail, &mut self.metadata.request_id, &mut self.metadata.model];
+        for words in said.into_iter().flatten().filter(|words| key.len() >= 8 && words.contains(key)) {
+            *words = words.replace(key, "<hidden>");
+        }
     }
 }
 

@@ -35,6 +35,7 @@ pub(crate) struct Row {
     /// Whether a stream reports usage only when `stream_options` asks for it.
     pub stream_options: bool,
     /// Its `gen_ai.provider.name` in OpenTelemetry.
+    #[cfg_attr(not(feature = "tracing"), expect(dead_code))]
     pub telemetry_name: &'static str,
 }
 

@@ -35,9 +35,12 @@ pub struct Attempt {
     /// The mechanical repairs that were applied.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repairs: Vec<Repair>,
-    /// The paths whose values differ from the previous attempt's.
+    /// The first 100 paths whose values differ from those of this model's last reply that was JSON.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changed_paths: Vec<String>,
+    /// The wait before the request, in milliseconds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delay_ms: u64,
     /// From the request to the end of its reply, in milliseconds.
     pub latency_ms: u64,
     /// The tokens that were billed, where the provider said.
@@ -67,6 +70,7 @@ impl Attempt {
             masked: false,
             repairs: Vec::new(),
             changed_paths: Vec::new(),
+            delay_ms: 0,
             latency_ms: 0,
             usage: None,
             request_id: None,
@@ -145,6 +149,9 @@ pub struct FailureRecord {
     pub gate: Gate,
     /// What went wrong, in one line.
     pub summary: String,
+    /// Which of the reply's tool calls it is about, from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tool_call: Option<usize>,
     /// What the gate found.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub violations: Vec<ViolationRecord>,
@@ -161,6 +168,7 @@ impl FailureRecord {
             gate,
             summary: failure.summary().to_owned(),
             violations: failure.violations().iter().map(ViolationRecord::from).collect(),
+            tool_call: failure.tool_call(),
             omitted: failure.omitted(),
         }
     }
@@ -178,7 +186,7 @@ pub struct ViolationRecord {
     pub code: String,
     /// What was expected.
     pub message: String,
-    /// The bytes at fault, in the text that was judged: before masking, and after any repair.
+    /// The bytes at fault, in the text before masking.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub span: Option<Range<usize>>,
 }
