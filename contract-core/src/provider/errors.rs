@@ -156,7 +156,7 @@ impl ProviderError {
 
     pub fn ending(&self) -> Ending {
         let summary = match self.status() {
-            Some(status @ 300..400) => {
+            Some(status @ 300..=399) => {
                 format!("the server answered with a redirect (HTTP {status}), which is not followed")
             }
             Some(status @ (401 | 403)) => format!("the provider denied access (HTTP {status})"),
