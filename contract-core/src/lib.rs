@@ -15,6 +15,11 @@ mod provider;
 mod record;
 mod run;
 mod schema;
+mod semantic;
+mod shape;
+mod supports;
+#[cfg(feature = "testing")]
+pub mod testing;
 mod types;
 mod valid;
 mod wire;

@@ -2,3 +2,4 @@
 
 pub mod envelopes;
 pub mod server;
+pub mod types;

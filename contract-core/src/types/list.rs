@@ -96,8 +96,6 @@ macro_rules! set {
 }
 
 pub(crate) use collection;
-#[cfg(feature = "indexmap")]
-pub(crate) use set;
 
 list!([] Vec<T>, &[], Some);
 list!([] VecDeque<T>, &[], |items| Some(items.into()));

@@ -1,5 +1,6 @@
 //! The types that are contracts without a derive.
 
+mod foreign;
 mod list;
 mod map;
 mod parsed;

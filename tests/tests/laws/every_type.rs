@@ -1,0 +1,86 @@
+//! Laws 1 to 4 for every type. `LAW_CASES` sets the texts per type, and `LAW_SEED` picks others.
+
+use std::fmt::Debug;
+
+use contract_core::testing::{self, Laws, Stricter, Tally};
+use contract_core::{Accepts, NoContext, Provider};
+use contract_examples::invoice::Invoice;
+use contract_examples::triage::{Ticket, TriageReply};
+use contract_tests::each_type;
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+use serde::de::DeserializeOwned;
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name)
+        .map_or(default, |value| value.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+}
+
+fn cases() -> u64 {
+    setting("LAW_CASES", 600)
+}
+
+fn run<T: Accepts<NoContext> + PartialEq>(cases: u64, providers: &[Provider]) -> Tally {
+    let laws =
+        Laws::<T>::new().cases(cases).seed(setting("LAW_SEED", 0)).providers(providers.iter().copied());
+    let tally = laws.with_eq().check().unwrap();
+    println!("{}: {tally:?}", std::any::type_name::<T>());
+    tally
+}
+
+fn agrees_and_round_trips<T: Accepts<NoContext> + PartialEq>(allowed: &[Stricter]) {
+    let tally = run::<T>(cases(), &[]);
+    assert!(tally.stricter.keys().all(|cause| allowed.contains(cause)), "stricter than expected: {tally:?}");
+    assert!(tally.valid > cases() / 20 && tally.refused > cases() / 5, "the texts are one-sided: {tally:?}");
+}
+
+fn holds_on_every_wire<T: Accepts<NoContext> + PartialEq>() {
+    let tally = run::<T>(cases() / 6, &Provider::ALL);
+    assert!(tally.providers > 0 && tally.on_the_wire > 0, "{tally:?}");
+}
+
+/// The type's own `Deserialize`, which the law check cannot ask for, runs every gate as `from_json` does.
+fn deserializes_as_it_reads<T: Accepts<NoContext> + PartialEq + Debug + DeserializeOwned>() {
+    let mut runner = TestRunner::deterministic();
+    let (texts, misses) = (testing::texts::<T>(), testing::near_misses::<T>());
+    for _ in 0..20 {
+        for text in [
+            texts.new_tree(&mut runner).unwrap().current(),
+            misses.new_tree(&mut runner).unwrap().current().text,
+        ] {
+            let read = <T as contract_core::Contract>::from_json(&text).ok().map(|valid| valid.into_inner());
+            assert_eq!(serde_json::from_str::<T>(&text).ok(), read, "{text}");
+        }
+    }
+}
+
+macro_rules! tests {
+    ($($name:ident: $type:ty [$($cause:ident),*],)*) => {$(
+        mod $name {
+            #[test]
+            fn laws_1_and_2() {
+                super::agrees_and_round_trips::<$type>(&[$(super::Stricter::$cause),*]);
+            }
+
+            #[test]
+            fn laws_3_and_4() {
+                super::holds_on_every_wire::<$type>();
+            }
+
+            #[test]
+            fn deserialize() {
+                super::deserializes_as_it_reads::<$type>();
+            }
+        }
+    )*};
+}
+each_type!(tests);
+
+#[test]
+fn the_examples_keep_the_laws_with_their_contexts() {
+    let ticket = Ticket { id: "T-1042".into(), text: "I was charged twice.".into() };
+    let tally = testing::check_laws_with::<TriageReply>(&ticket);
+    assert!(tally.valid > 0 && tally.valid < tally.accepted, "{tally:?}");
+    assert_eq!(tally.providers, Provider::ALL.len());
+    assert!(testing::check_laws_with::<Invoice>("Total: 12.00").accepted > 0);
+}
