@@ -26,19 +26,15 @@ mod wire;
 
 // These hold items that are public only for generated code.
 #[allow(missing_docs)]
-mod decode;
 #[allow(missing_docs)]
-mod encode;
 #[allow(missing_docs)]
-mod semantic;
-#[allow(missing_docs)]
-mod shape;
-#[allow(missing_docs)]
-mod supports;
-
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+#[allow(missing_docs)]
+mod decode;
+#[allow(missing_docs)]
+mod encode;
 
 #[cfg(feature = "client")]
 pub use client::{Ask, Client, Delta};
