@@ -3,7 +3,7 @@
 use serde_json::{Map, Number, Value};
 
 use super::Decoder;
-use crate::shape::Shape;
+use crate::shape::{Layout, Shape};
 
 impl Decoder<'_> {
     pub(crate) fn any(&mut self) -> Option<Value> {
@@ -12,7 +12,11 @@ impl Decoder<'_> {
             b'[' => self.list(&Shape::Any, &[]).map(Value::Array),
             b'{' => {
                 let mut map = Map::new();
-                self.map(&[], |key, value| map.insert(key, value).is_none()).map(|()| Value::Object(map))
+                // Any JSON has no lowered form: as a list of entries, an object could not be told from a list.
+                let layout = std::mem::replace(&mut self.layout, Layout::PLAIN);
+                let read = self.map(&[], |key, value| map.insert(key, value).is_none());
+                self.layout = layout;
+                read.map(|()| Value::Object(map))
             }
             b't' | b'f' => self.boolean().map(Value::Bool),
             b'n' => self.null().map(|()| Value::Null),

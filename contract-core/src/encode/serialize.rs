@@ -51,7 +51,7 @@ impl Serialize for View<'_> {
                 items.iter().try_for_each(|item| tuple.serialize_element(&Erased(*item)))?;
                 tuple.end()
             }
-            View::Map(entries) => {
+            View::Map(entries) | View::Object(entries) => {
                 let (mut map, mut result) = (serializer.serialize_map(Some(entries.count()))?, Ok(()));
                 entries.for_each(&mut |key, value| {
                     first_error(&mut result, || map.serialize_entry(&Erased(key), &Erased(value)));

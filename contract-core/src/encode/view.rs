@@ -38,6 +38,8 @@ pub enum View<'a> {
     Set(&'a dyn Items),
     Tuple(&'a [&'a dyn Reflect]),
     Map(&'a dyn Entries),
+    /// An object inside any JSON, which stays one in every layout.
+    Object(&'a dyn Entries),
     /// A derived type's shape, the index of the variant, and the fields.
     Parts(&'static Shape, u16, &'a [&'a dyn Reflect]),
 }

@@ -81,7 +81,7 @@ impl Writer {
                     writer.item(|writer| writer.keyed(Layout::ENTRY, &[key, value]))
                 });
             }),
-            View::Map(entries) => self.container('{', '}', |writer| {
+            View::Map(entries) | View::Object(entries) => self.container('{', '}', |writer| {
                 let mut starts = writer.canonical.then(Vec::new);
                 if entries.count() > writer.budget {
                     return writer.exceed_budget();

@@ -9,6 +9,7 @@ use super::judge::Judge;
 use super::laws::{Breach, Law};
 use crate::encode::identity;
 use crate::failure::Expected;
+use crate::json::Span;
 use crate::shape::Constraint;
 use crate::{Contract, Failure, FailureKind, Unchecked, Violation};
 
@@ -104,6 +105,7 @@ fn through_serde<T: Contract>(
 /// Why a violation may stand in a text that the schema allows.
 fn cause(violation: &Violation, text: &str, document: &Document) -> Option<Stricter> {
     let written = || serde_json::from_str::<String>(text.get(violation.span()?)?).ok();
+    let item = |span: Option<Span>| Document::parse(text.get(span?)?).ok();
     let only_printed_form = match violation.expected {
         Expected::Constraint(Constraint::Pattern(pattern)) => {
             written().is_some_and(|text| pattern.is_match(&text))
@@ -118,7 +120,10 @@ fn cause(violation: &Violation, text: &str, document: &Document) -> Option<Stric
     };
     match violation.code() {
         "convert" => Some(Stricter::Conversion),
-        "uniqueItems" | "duplicate_key" => Some(Stricter::Spelling),
+        "uniqueItems" => {
+            (item(violation.span()) != item(violation.related_span())).then_some(Stricter::Spelling)
+        }
+        "duplicate_key" => Some(Stricter::Spelling),
         _ if only_printed_form => Some(Stricter::Spelling),
         _ if has_unstated_bound(violation) => Some(Stricter::Number),
         "required" => None,

@@ -91,7 +91,7 @@ impl Reflect for Value {
             Value::Number(_) => View::Lent,
             Value::String(text) => View::Text(text),
             Value::Array(items) => View::List(items),
-            Value::Object(map) => View::Map(map),
+            Value::Object(map) => View::Object(map),
         }
     }
 

@@ -39,7 +39,7 @@ macro_rules! each_type {
             narrowed_newtypes: $crate::types::NarrowedNewtypes [],
             parsed: $crate::types::Endpoint [Conversion],
             via: $crate::types::Interval [Conversion],
-            root_integer: u16 [],
+            root_integer: $crate::types::Percent [],
             root_option: Option<bool> [],
             root_list: Vec<$crate::types::Line> [],
             lists: $crate::types::Lists [],

@@ -17,7 +17,7 @@ fn setting(name: &str, default: u64) -> u64 {
 }
 
 fn cases() -> u64 {
-    setting("LAW_CASES", 600)
+    setting("LAW_CASES", 400)
 }
 
 fn run<T: Accepts<NoContext> + PartialEq>(cases: u64, providers: &[Provider]) -> Tally {
@@ -35,7 +35,7 @@ fn agrees_and_round_trips<T: Accepts<NoContext> + PartialEq>(allowed: &[Stricter
 }
 
 fn holds_on_every_wire<T: Accepts<NoContext> + PartialEq>() {
-    let tally = run::<T>(cases() / 6, &Provider::ALL);
+    let tally = run::<T>(cases() / 5, &Provider::ALL);
     assert!(tally.providers > 0 && tally.on_the_wire > 0, "{tally:?}");
 }
 

@@ -225,8 +225,10 @@ impl Generator {
                 Draft::Literal(self.pick(&["null", "1e400", r#"{"a":[true,"b"]}"#])),
             ));
         }
-        if !members.is_empty() && self.breaks("duplicate_key") {
-            members.push(self.pick(&members));
+        let present: Vec<_> =
+            (0..members.len()).filter(|&at| !matches!(members[at], Member::Absent(_))).collect();
+        if !present.is_empty() && self.breaks("duplicate_key") {
+            members.push(members[self.pick(&present)].clone());
         }
         Draft::Object(members)
     }

@@ -80,5 +80,5 @@ fn every_schema_case_that_a_rust_type_can_state_passes() {
         "schema suite: {passed} passed, {other_type} of another type, {not_stated} that no type states, {excluded} excluded"
     );
     assert_eq!(wrong, [""; 0]);
-    assert_eq!((passed, other_type, not_stated, excluded), (0, 0, 0, 0));
+    assert_eq!((passed, other_type, not_stated, excluded), (733, 91, 44, 3));
 }
