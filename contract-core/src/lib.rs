@@ -15,9 +15,6 @@ mod provider;
 mod record;
 mod run;
 mod schema;
-mod semantic;
-mod shape;
-mod supports;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod types;
@@ -25,9 +22,6 @@ mod valid;
 mod wire;
 
 // These hold items that are public only for generated code.
-#[allow(missing_docs)]
-#[allow(missing_docs)]
-#[allow(missing_docs)]
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
@@ -35,6 +29,12 @@ pub mod __private;
 mod decode;
 #[allow(missing_docs)]
 mod encode;
+#[allow(missing_docs)]
+mod semantic;
+#[allow(missing_docs)]
+mod shape;
+#[allow(missing_docs)]
+mod supports;
 
 #[cfg(feature = "client")]
 pub use client::{Ask, Client, Delta};
