@@ -22,6 +22,8 @@ pub(super) enum Draft {
     Tuple(Vec<Draft>),
     Map(Vec<(Draft, Draft)>),
     Object(Vec<Member>),
+    /// Any JSON, which is the same in every layout.
+    Any(Box<Draft>),
 }
 
 #[derive(Clone)]
@@ -109,6 +111,11 @@ impl Writer<'_> {
                 _ => writer.member(&key.plain(), value),
             })?,
             Draft::Object(members) => self.object(members)?,
+            Draft::Any(inner) => {
+                let layout = std::mem::replace(&mut self.layout, Layout::PLAIN);
+                self.value(inner)?;
+                self.layout = layout;
+            }
         }
         self.space();
         Some(())

@@ -1,12 +1,14 @@
 //! Varied contracts that need no context, for any test that should hold for every type.
 
 mod containers;
+mod corners;
 mod foreign;
 mod records;
 mod scalars;
 mod unions;
 
 pub use containers::*;
+pub use corners::*;
 pub use foreign::*;
 pub use records::*;
 pub use scalars::*;
@@ -78,6 +80,22 @@ macro_rules! each_type {
             expression: $crate::types::Expression [],
             nested_unions: $crate::types::NestedUnions [],
             outcome: ::contract_core::Outcome<$crate::types::Booking> [],
+            pattern_syntax: $crate::types::PatternSyntax [],
+            pattern_anchors: $crate::types::PatternAnchors [],
+            fractional_bounds: $crate::types::FractionalBounds [],
+            long_bounds: $crate::types::LongBounds [Number],
+            long_limits: $crate::types::LongLimits [],
+            formatted_keys: $crate::types::FormattedKeys [],
+            null_inside_null: $crate::types::NullInsideNull [],
+            open_parts: $crate::types::OpenParts [],
+            flattened_wrappers: $crate::types::FlattenedWrappers [Conversion],
+            clashing_when_lowered: $crate::types::ClashingWhenLowered [],
+            nest: $crate::types::Nest [],
+            namesakes: $crate::types::Namesakes [],
+            rich_defaults: $crate::types::RichDefaults [],
+            choices: $crate::types::Choices [],
+            odd_variants: $crate::types::OddVariants [],
+            constrained_foreign: $crate::types::ConstrainedForeign [Spelling, Conversion],
             chrono_local: $crate::types::ChronoLocal [],
             chrono_instants: $crate::types::ChronoInstants [Conversion],
             jiff_local: $crate::types::JiffLocal [],

@@ -10,6 +10,7 @@ use contract_tests::each_type;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name)
@@ -54,6 +55,29 @@ fn deserializes_as_it_reads<T: Accepts<NoContext> + PartialEq + Debug + Deserial
     }
 }
 
+/// The `jsonschema` crate as it comes gives our verdicts too, so the law check's exact numbers hide nothing.
+fn stock_validator_agrees<T: Accepts<NoContext>>() {
+    let validator = jsonschema::options().should_validate_formats(true).build(&T::schema()).unwrap();
+    let mut runner = TestRunner::deterministic();
+    let (texts, misses) = (testing::texts::<T>(), testing::near_misses::<T>());
+    let mut compared = 0;
+    for _ in 0..20 {
+        let (text, miss) =
+            (texts.new_tree(&mut runner).unwrap().current(), misses.new_tree(&mut runner).unwrap().current());
+        for (text, is_valid) in [(text, true), (miss.text, false)] {
+            // Only where the `Value` has lost no digit and no key. With `arbitrary_precision` that is nearly everywhere.
+            if let Some(value) = serde_json::from_str::<Value>(&text)
+                .ok()
+                .filter(|value| serde_json::to_string(value).unwrap() == text)
+            {
+                assert_eq!(validator.is_valid(&value), is_valid, "{text}");
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 0);
+}
+
 macro_rules! tests {
     ($($name:ident: $type:ty [$($cause:ident),*],)*) => {$(
         mod $name {
@@ -65,6 +89,11 @@ macro_rules! tests {
             #[test]
             fn laws_3_and_4() {
                 super::holds_on_every_wire::<$type>();
+            }
+
+            #[test]
+            fn stock_validator() {
+                super::stock_validator_agrees::<$type>();
             }
 
             #[test]

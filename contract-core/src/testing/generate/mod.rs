@@ -118,7 +118,7 @@ impl Generator {
 
     fn of_right_type(&mut self, shape: &'static Shape, constraints: &[Constraint]) -> Draft {
         match shape {
-            Shape::Any => self.any(),
+            Shape::Any => Draft::Any(self.any().into()),
             Shape::Boolean => Draft::Literal(self.pick(&["true", "false"])),
             Shape::Integer(_) | Shape::F32 | Shape::F64 | Shape::Decimal => self.number(shape, constraints),
             Shape::Text(implied) => Draft::Text(self.text(&Constraint::join(implied, constraints))),

@@ -44,6 +44,7 @@ fn exactly(number: &Number<'_>) -> Option<Decimal> {
 }
 
 impl Constant<Decimal> {
+    /// The constant as a bound.
     pub const fn bound(self) -> Bound {
         let (mantissa, scale) = (self.0.mantissa(), self.0.scale());
         let near = mantissa as f64 / 10u128.pow(scale) as f64;
