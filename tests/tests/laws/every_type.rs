@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use contract_core::testing::{self, Laws, Stricter, Tally};
-use contract_core::{Accepts, NoContext, Provider};
+use contract_core::{Accepts, Contract, NoContext, Provider};
 use contract_examples::invoice::Invoice;
 use contract_examples::triage::{Ticket, TriageReply};
 use contract_tests::each_type;
@@ -49,7 +49,7 @@ fn deserializes_as_it_reads<T: Accepts<NoContext> + PartialEq + Debug + Deserial
             texts.new_tree(&mut runner).unwrap().current(),
             misses.new_tree(&mut runner).unwrap().current().text,
         ] {
-            let read = <T as contract_core::Contract>::from_json(&text).ok().map(|valid| valid.into_inner());
+            let read = T::from_json(&text).ok().map(|valid| valid.into_inner());
             assert_eq!(serde_json::from_str::<T>(&text).ok(), read, "{text}");
         }
     }
