@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use bigdecimal::{BigDecimal, ToPrimitive};
+use bigdecimal::{BigDecimal, ParseBigDecimalError, ToPrimitive};
 use jsonschema::JsonType;
 use jsonschema::json::{Array, Json, JsonNumber, Node, NodeIdentity, Object};
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
@@ -35,7 +35,7 @@ impl Document {
                 Self::Array(items.iter().map(|item| Self::parse(item.get())).collect::<Result<_, _>>()?)
             }
             b'{' => serde_json::Deserializer::from_str(text).deserialize_map(Members)?,
-            _ => Self::Number(text.parse().map_err(Error::custom)?),
+            _ => Self::Number(number(text).map_err(Error::custom)?),
         })
     }
 
@@ -59,6 +59,13 @@ impl Document {
         }
         false
     }
+}
+
+/// An exponent far past every bound is cut down to one that is still past them, and that can be computed with.
+fn number(text: &str) -> Result<BigDecimal, ParseBigDecimalError> {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let farthest = (text.len() + 2_000) as f64;
+    format!("{mantissa}e{}", exponent.parse::<f64>()?.clamp(-farthest, farthest)).parse()
 }
 
 struct Members;

@@ -54,6 +54,13 @@ fn integers_are_read_from_their_digits() {
 }
 
 #[test]
+fn a_huge_exponent_is_a_number_like_any_other() {
+    let huge = ["1e99999999999999999999", "-1e999999999", "1e-99999999999999999999"];
+    assert_eq!(huge.map(faults::<u8>), ["maximum $.v", "minimum $.v", "type $.v"]);
+    assert_eq!(read::<u8>("0e99999999999999999999"), 0);
+}
+
+#[test]
 fn floats_are_rounded_correctly_and_never_overflow() {
     assert_eq!(read::<f64>("0.21291890726713458"), "0.21291890726713458".parse::<f64>().unwrap());
     assert_fails::<Holder<f32>>(r#"{"v":1e39}"#, FailureKind::Schema, "$.v");
