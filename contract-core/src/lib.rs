@@ -10,6 +10,7 @@ mod failure;
 mod format;
 mod interop;
 mod json;
+mod member;
 mod outcome;
 mod provider;
 mod record;
@@ -39,6 +40,7 @@ mod supports;
 #[cfg(feature = "client")]
 pub use client::{Ask, Client, Delta};
 pub use contract::Contract;
+#[doc = include_str!("attributes.md")]
 pub use contract_derive::Contract;
 pub use decode::Input;
 pub use dialect::{Dialect, Keyword, Patterns, References, SizeLimits, ToolSchemas};

@@ -1,20 +1,22 @@
 //! What generated code names. None of it is public API.
 
 pub use std::any::{TypeId, type_name};
-pub use std::convert::Into;
+pub use std::convert::{Into, TryFrom};
 pub use std::default::Default;
+pub use std::fmt::Display;
 pub use std::marker::Sized;
 pub use std::ops::FnMut;
 pub use std::option::Option::{self, None, Some};
-pub use std::primitive::{f64, i128};
+pub use std::primitive::{f64, i128, usize};
 pub use std::result::Result;
 
 pub use schemars::{JsonSchema, Schema, SchemaGenerator};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use crate::decode::{Declared, Decoder, Defaulted, shape_of};
-pub use crate::encode::{Reflect, View, present, serialize};
+pub use crate::encode::{Reflect, View, serialize};
 pub use crate::interop::deserialize;
+pub use crate::member::*;
 pub use crate::schema::{for_schemars, schema_name};
 pub use crate::semantic::*;
 pub use crate::shape::*;
@@ -25,21 +27,13 @@ pub mod offering {
     pub use crate::semantic::{Choices as _, ChoicesOnce as _};
 }
 
-pub mod judging {
-    pub use crate::semantic::AnyVerdict as _;
+/// Traits whose items are found where an inherent item of the same name does not apply.
+pub mod fallbacks {
+    pub use crate::member::OfNoContract as _;
+    pub use crate::semantic::{AnyLent as _, AnyVerdict as _};
 }
 
 pub type Name = std::borrow::Cow<'static, str>;
-
-#[inline]
-pub fn show<T: Declared>(value: &T) -> &dyn Reflect {
-    value
-}
-
-/// A value as the type that it is written through.
-pub fn converted<T: Clone + Into<Written>, Written: Declared>(value: &T) -> Written {
-    value.clone().into()
-}
 
 /// A field of type `T`.
 pub const fn field<T: Declared>(

@@ -1,8 +1,10 @@
 //! Which attribute fits which type. Traits decide, so that aliases and newtypes work.
 
+use std::fmt::Display;
 use std::marker::PhantomData;
 
 use crate::decode::Declared;
+use crate::encode::{Reflect, same_value};
 use crate::shape::Shape;
 
 /// The type can have the attributes that `Ability` stands for.
@@ -31,7 +33,7 @@ pub(crate) use supports;
 
 /// Each attribute asks for a trait of its own, only so that its error is in its own words.
 macro_rules! attribute_traits {
-    ($($name:ident $ask:ident($ability:ty) $message:literal $note:literal;)*) => {$(
+    ($($name:ident($ability:ty) $message:literal $note:literal;)*) => {$(
         #[diagnostic::on_unimplemented(message = $message, label = "does not apply to this type", note = $note)]
         pub trait $name {
             const NUMBER: &'static Shape;
@@ -41,21 +43,33 @@ macro_rules! attribute_traits {
         impl<T: Supports<$ability> + ?Sized> $name for T {
             const NUMBER: &'static Shape = T::NUMBER;
         }
-
-        pub const fn $ask<T: $name + ?Sized>() -> &'static Shape {
-            T::NUMBER
-        }
     )*};
 }
 
 attribute_traits! {
-    HasLength has_length(Length) "`{Self}` has no length"
+    HasLength(Length) "`{Self}` has no length"
         "`len` applies to strings, lists, sets and maps; for a number, use `range`";
-    IsText is_text(Text) "`{Self}` is not a string"
+    IsText(Text) "`{Self}` is not a string"
         "`pattern`, `format`, `not_blank` and `quote_of` apply to strings; for the strings in a list or map, put them in `each(…)`";
-    IsNumber is_number(Number) "`{Self}` is not a number"
+    IsNumber(Number) "`{Self}` is not a number"
         "`range`, `above` and `multiple_of` apply to numbers; for a string or list use `len`, and for its items `each(…)`";
-    IsList is_list(Unique) "`{Self}` is not a list" "`unique` applies to lists; for the lists inside one, put it in `each(…)`";
+    IsList(Unique) "`{Self}` is not a list" "`unique` applies to lists; for the lists inside one, put it in `each(…)`";
+}
+
+pub const fn has_length<T: HasLength>(_: PhantomData<T>) -> &'static Shape {
+    T::NUMBER
+}
+
+pub const fn is_text<T: IsText>(_: PhantomData<T>) -> &'static Shape {
+    T::NUMBER
+}
+
+pub const fn is_number<T: IsNumber>(_: PhantomData<T>) -> &'static Shape {
+    T::NUMBER
+}
+
+pub const fn is_list<T: IsList>(_: PhantomData<T>) -> &'static Shape {
+    T::NUMBER
 }
 
 #[diagnostic::on_unimplemented(
@@ -73,7 +87,7 @@ impl<Ability, T: Supports<Ability> + ?Sized> Holds<Ability> for T {
     const NUMBER: &'static Shape = T::NUMBER;
 }
 
-pub const fn holds<T: Holds<Ability> + ?Sized, Ability>() -> &'static Shape {
+pub const fn holds<Ability, T: Holds<Ability>>(_: PhantomData<T>) -> &'static Shape {
     T::NUMBER
 }
 
@@ -90,47 +104,76 @@ impl<T: Declared + Supports<Key>> MapKey for T {}
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be compared with `{Rhs}`",
     label = "of another kind than the field",
-    note = "strings and unit enums are compared with each other, and numbers with numbers"
+    note = "strings and unit enums are compared with each other, and numbers with numbers",
+    note = "a type of your own needs `#[derive(Contract)]`; or compare in `rule(name, require = …)` on the type"
 )]
-pub trait ComparesWith<Rhs: ?Sized, Class> {}
+pub trait ComparesWith<Rhs: ?Sized, Class> {
+    fn same_as(&self, other: &Rhs) -> bool;
+}
 
 #[diagnostic::do_not_recommend]
 impl<Class, T, Rhs> ComparesWith<Rhs, Class> for T
 where
-    T: Supports<Compare<Class>> + ?Sized,
-    Rhs: Supports<Compare<Class>> + ?Sized,
+    T: Reflect + Supports<Compare<Class>> + ?Sized,
+    Rhs: Reflect + Supports<Compare<Class>> + ?Sized,
 {
+    #[inline]
+    fn same_as(&self, other: &Rhs) -> bool {
+        same_value(self, other)
+    }
 }
 
-/// Generated code names a field's type only as `<T as Member>::Type`. Where that is no contract, every use
-/// then fails in the same words, and the compiler says it once.
+/// What a `check` gives.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a contract",
-    label = "not a contract",
-    note = "for a type of your own, add `#[derive(Contract)]`; to leave the field out, mark it `#[contract(skip)]`",
-    note = "for a type of another crate, turn on contract-core's feature for it, or wrap it in `Parsed<…>`",
-    note = "the key of a map is a string, an integer or a unit enum"
+    message = "a `check` gives a `Result<(), impl Display>`, and this one gives `{Self}`",
+    label = "gives something else",
+    note = "for a condition, write `rule(name, require = …)` on the type"
 )]
-pub trait Member {
-    type Type: Declared;
+pub trait CheckResult {
+    type Error: Display;
+
+    fn into_error(self) -> Option<Self::Error>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Declared> Member for T {
-    type Type = T;
+impl<E: Display> CheckResult for Result<(), E> {
+    type Error = E;
+
+    #[inline]
+    fn into_error(self) -> Option<E> {
+        self.err()
+    }
 }
 
-/// As [`Member`], for what the `Option` of an `optional` field holds.
 #[diagnostic::on_unimplemented(
-    message = "`optional` needs an `Option` of a contract, and this is `{Self}`",
-    label = "not an `Option` of a contract",
-    note = "wrap the type in `Option<…>`, or use `default` to fill an absent key in"
+    message = "`{Self}` has no default",
+    label = "needs a value for the field",
+    note = "give one with `default = …`, or implement `Default`"
 )]
-pub trait OptionalMember {
-    type Type: Declared;
+pub trait HasDefault {
+    fn default() -> Self;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Declared> OptionalMember for Option<T> {
-    type Type = T;
+impl<T: Default> HasDefault for T {
+    #[inline]
+    fn default() -> T {
+        T::default()
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be written as `{Via}`",
+    label = "needs a conversion into this type",
+    note = "`via` writes a clone: derive `Clone`, and implement `From<{Self}>` for `{Via}`"
+)]
+pub trait WrittenAs<Via> {
+    fn written(&self) -> Via;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + Into<Via>, Via> WrittenAs<Via> for T {
+    fn written(&self) -> Via {
+        self.clone().into()
+    }
 }

@@ -100,17 +100,6 @@ impl<C: Choices + ?Sized> Choices for Option<&C> {
     }
 }
 
-/// Stands for the field where choices are only listed.
-pub struct AnyField;
-
-impl Reflect for AnyField {
-    fn view(&self) -> View<'_> {
-        View::Null
-    }
-}
-
-impl<Class> crate::supports::Supports<crate::supports::Compare<Class>> for AnyField {}
-
 /// The choices that `offer` makes, each as JSON.
 pub fn choices_as_json<T: Reflect + ?Sized>(offer: impl FnOnce(&mut Offer<'_, T>)) -> Vec<String> {
     let mut taken = Offer { goal: Goal::Json(Vec::new()), offered: 0 };

@@ -7,9 +7,9 @@ mod reveal;
 
 use std::any::TypeId;
 
-pub use choices::{AnyField, Choices, ChoicesOnce, Offer, choices_as_json};
+pub use choices::{Choices, ChoicesOnce, Offer, choices_as_json};
 pub(crate) use locate::{Sought, Step};
-pub use place::{AnyVerdict, Place, Verdict, call, objection};
+pub use place::{AnyLent, AnyVerdict, Lent, Place, Verdict, call};
 pub use reveal::Revealed;
 
 use crate::checks::QuoteIndex;

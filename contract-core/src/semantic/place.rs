@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::fmt::Display;
 
-use super::{Accepts, Checker, Finding, RuleId, Step};
+use super::{Checker, Finding, RuleId, Step};
 use crate::checks::Objection;
-use crate::encode::{Reflect, View, same_value, with_view};
+use crate::encode::{Reflect, View, with_view};
 use crate::failure::{Expected, Violation};
 use crate::shape::{Form, Layout, OnFail, Presence, Rule, Shape, Style, Tagging};
 use crate::supports::{ComparesWith, IsText};
@@ -20,10 +20,25 @@ pub fn call<'a, T, R>(value: &'a T, check: impl FnOnce(&'a T) -> R) -> R {
     check(value)
 }
 
-/// The error of a `check`, if it failed.
-#[inline]
-pub fn objection<E: Display>(result: Result<(), E>) -> Option<E> {
-    result.err()
+/// What a `let` in a `when` has bound: `Lent(value).get()` copies it where it can, and else leaves it borrowed.
+pub struct Lent<'a, T: ?Sized>(pub &'a T);
+
+impl<T: Copy> Lent<'_, T> {
+    #[inline]
+    pub fn get(self) -> T {
+        *self.0
+    }
+}
+
+pub trait AnyLent<'a, T: ?Sized> {
+    fn get(self) -> &'a T;
+}
+
+impl<'a, T: ?Sized> AnyLent<'a, T> for Lent<'a, T> {
+    #[inline]
+    fn get(self) -> &'a T {
+        self.0
+    }
 }
 
 /// A check's error. `Verdict(&error).on_fail()` asks an [`Objection`] how grave it is, and no other type.
@@ -49,30 +64,6 @@ fn is_blank(text: &str) -> bool {
 }
 
 impl Place {
-    /// Checks all that the field at `index` holds.
-    #[inline]
-    pub fn nested<T: Accepts<C>, C: ?Sized>(self, checker: &mut Checker, index: u16, value: &T, ctx: &C) {
-        if T::MAY_HAVE_RULES {
-            let mark = checker.mark();
-            value.check_rules(ctx, checker);
-            self.label(checker, mark, index);
-        }
-    }
-
-    /// As `nested`, for an `optional` field.
-    #[inline]
-    pub fn nested_if<T: Accepts<C>, C: ?Sized>(
-        self,
-        checker: &mut Checker,
-        index: u16,
-        value: &Option<T>,
-        ctx: &C,
-    ) {
-        if let Some(value) = value {
-            self.nested(checker, index, value, ctx);
-        }
-    }
-
     /// Puts the findings from `mark` on at the field at `index`.
     #[inline]
     pub fn label(self, checker: &mut Checker, mark: usize, index: u16) {
@@ -119,15 +110,8 @@ impl Place {
         (self.0.named().map_or_else(|| ().type_id(), |named| (named.id)()), index)
     }
 
-    #[inline]
-    pub fn require(self, checker: &mut Checker, index: usize, holds: bool) {
-        if !holds {
-            self.broke(checker, index);
-        }
-    }
-
     #[cold]
-    fn broke(self, checker: &mut Checker, index: usize) {
+    pub fn broke(self, checker: &mut Checker, index: usize) {
         self.record(checker, index, self.rule(index).on_fail, || None);
     }
 
@@ -189,9 +173,9 @@ impl Place {
     pub fn equals<T, Rhs, Class>(self, checker: &mut Checker, index: usize, value: &T, expected: &Rhs)
     where
         T: Reflect + ComparesWith<Rhs, Class>,
-        Rhs: Reflect + ?Sized,
+        Rhs: ?Sized,
     {
-        if !matches!(value.view(), View::Null) && !same_value(value, expected) {
+        if !matches!(value.view(), View::Null) && !value.same_as(expected) {
             self.broke(checker, index);
         }
     }

@@ -55,17 +55,13 @@ macro_rules! integer_constants {
 integer_constants!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize);
 
 impl Constant<f64> {
-    #[track_caller]
     pub const fn bound(self) -> Bound {
-        assert!(self.0.is_finite(), "a bound must be a finite number; leave that end of the range open");
         Bound::near(self.0, Exact::F64(self.0))
     }
 }
 
 impl Constant<f32> {
-    #[track_caller]
     pub const fn bound(self) -> Bound {
-        assert!(self.0.is_finite(), "a bound must be a finite number; leave that end of the range open");
         // Its shortest digits are not its value, but they lie between its neighbours.
         Bound { low: self.0.next_down() as f64, high: self.0.next_up() as f64, exact: Exact::F32(self.0) }
     }

@@ -14,9 +14,7 @@ pub(crate) use constraint::{Constraints, item_constraints, key_constraints};
 pub use layout::Layout;
 pub use named::{Body, Field, Form, Named, OnFail, Presence, Role, Rule, Style, Tagging, Variant, Within};
 pub use pattern::Pattern;
-pub use soundness::{
-    assert_flattens, assert_keys_differ, assert_length, assert_range, assert_untagged, length,
-};
+pub use soundness::{assert_flattens, assert_keys_differ, assert_length, assert_range, assert_untagged};
 pub(crate) use words::quoted_list;
 
 /// A link to another type's shape. Being a function, it allows recursion.

@@ -27,30 +27,54 @@ pub const fn assert_keys_differ(shape: &Shape, variant: usize, tag: Option<&str>
         },
         _ => return,
     };
-    let has_tag_key = matches!(tag, Some(tag) if uses_of(body, tag) > 0);
-    assert!(
-        !has_tag_key,
-        "a field of this struct has the same key as the enum's tag; `rename` it, or choose another `tag`"
-    );
-    assert!(
-        each_used_once(body, body),
-        "a flattened field has the same key as another field; give one of them another name with `rename`"
-    );
+    if let Some(tag) = tag
+        && uses_of(body, tag) > 0
+    {
+        refuse_key(
+            tag,
+            "\" is taken by the enum's tag; `rename` that field of this struct, or choose another `tag`",
+        );
+    }
+    // A struct that is all there is to the object has had its own keys compared.
+    if body.fields.len() > 1
+        && let Some(key) = key_used_twice(body, body)
+    {
+        refuse_key(
+            key,
+            "\" is taken by two fields of the flattened object; give one of them another name with `rename`",
+        );
+    }
 }
 
-const fn each_used_once(part: &Body, whole: &Body) -> bool {
+/// A constant can only panic with one string, so the message is put together by hand.
+#[track_caller]
+const fn refuse_key(key: &str, rest: &str) {
+    let mut message = [0; 512];
+    let (mut length, mut parts) =
+        (0, &["the key \"", if key.len() < 256 { key } else { "…" }, rest] as &[&str]);
+    while let [part, later @ ..] = parts {
+        message.split_at_mut(length).1.split_at_mut(part.len()).0.copy_from_slice(part.as_bytes());
+        (length, parts) = (length + part.len(), later);
+    }
+    if let Ok(message) = str::from_utf8(message.split_at(length).0) {
+        panic!("{}", message);
+    }
+}
+
+const fn key_used_twice(part: &Body, whole: &Body) -> Option<&'static str> {
     let mut rest = part.fields;
     while let [field, others @ ..] = rest {
-        let once = match field.flattened() {
-            Some(inner) => each_used_once(inner, whole),
-            None => field.key.is_empty() || uses_of(whole, field.name) == 1,
+        let twice = match field.flattened() {
+            Some(inner) => key_used_twice(inner, whole),
+            None if !field.key.is_empty() && uses_of(whole, field.name) > 1 => Some(field.name),
+            None => None,
         };
-        if !once {
-            return false;
+        if twice.is_some() {
+            return twice;
         }
         rest = others;
     }
-    true
+    None
 }
 
 const fn uses_of(body: &Body, name: &str) -> usize {
@@ -84,18 +108,10 @@ pub const fn assert_untagged(shape: &Shape) {
     }
 }
 
-/// A constant as a length.
 #[track_caller]
-pub const fn length(count: i128) -> usize {
-    assert!(count >= 0, "a length is a whole number, from 0 up");
-    count as usize
-}
-
-#[track_caller]
-pub const fn assert_length(length: Constraint) {
-    if let Constraint::Len(least, most) = length {
-        assert!(least <= most, "this `len` range is empty, so no value could pass; put the lower end first");
-    }
+pub const fn assert_length(least: i128, most: i128) {
+    assert!(least >= 0, "a length is a whole number, from 0 up");
+    assert!(least <= most, "this `len` range is empty, so no value could pass; put the lower end first");
 }
 
 /// Refuses bounds that no value of `shape` meets, or that lie outside it.
@@ -117,11 +133,15 @@ pub const fn assert_range(shape: &Shape, mut constraints: &[Constraint]) {
             Constraint::Maximum(bound) => (bound, false, false),
             Constraint::ExclusiveMaximum(bound) => (bound, false, true),
             Constraint::MultipleOf(step) => {
-                assert!(step.high > 0.0 && !is_zero(step), "`multiple_of` must be greater than zero");
+                assert!(
+                    step.high > 0.0 && is_finite(step) && !is_zero(step),
+                    "`multiple_of` must be a finite number greater than zero"
+                );
                 continue;
             }
             _ => continue,
         };
+        assert!(is_finite(bound), "a bound must be a finite number; leave that end of the range open");
         // Zero is a natural lower bound for a `NonZero` type too.
         let (slack, floor) = (if is_open { step } else { 0.0 }, if least > 0.0 { 0.0 } else { least });
         assert!(
@@ -148,6 +168,13 @@ const fn round_down(value: f64, below: bool) -> f64 {
     }
     let truncated = value as i64 as f64;
     if truncated > value || (below && truncated == value) { truncated - 1.0 } else { truncated }
+}
+
+const fn is_finite(bound: &Bound) -> bool {
+    match bound.exact {
+        Exact::F32(value) => value.is_finite(),
+        _ => bound.low.is_finite(),
+    }
 }
 
 const fn is_zero(bound: &Bound) -> bool {

@@ -44,6 +44,7 @@ macro_rules! collection {
                 }
             }
 
+            #[diagnostic::do_not_recommend]
             impl<T: Declared, $($generics)*> HasItems<T> for $collection {
                 #[inline]
                 fn each_item(&self, checker: &mut Checker, mut check: impl FnMut(&T, &mut Checker)) {

@@ -40,6 +40,7 @@ macro_rules! map {
                 }
             }
 
+            #[diagnostic::do_not_recommend]
             impl<K: Declared, V, $($generics)*> HasItems<V> for $map {
                 fn each_item(&self, checker: &mut Checker, mut check: impl FnMut(&V, &mut Checker)) {
                     for (key, value) in self {
@@ -50,6 +51,7 @@ macro_rules! map {
                 }
             }
 
+            #[diagnostic::do_not_recommend]
             impl<K: Declared, V, $($generics)*> HasKeys<K> for $map {
                 fn each_key(&self, checker: &mut Checker, mut check: impl FnMut(&K, &mut Checker)) {
                     for key in self.keys() {

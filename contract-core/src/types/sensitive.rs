@@ -103,12 +103,14 @@ impl<T: Supports<Ability>, Ability> Supports<Ability> for Sensitive<T> {
     const NUMBER: &'static Shape = T::NUMBER;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: HasItems<Item>, Item> HasItems<Item> for Sensitive<T> {
     fn each_item(&self, checker: &mut Checker, check: impl FnMut(&Item, &mut Checker)) {
         checker.concealed(|checker| self.0.each_item(checker, check));
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: HasKeys<Key>, Key> HasKeys<Key> for Sensitive<T> {
     fn each_key(&self, checker: &mut Checker, check: impl FnMut(&Key, &mut Checker)) {
         checker.concealed(|checker| self.0.each_key(checker, check));

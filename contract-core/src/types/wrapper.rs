@@ -32,6 +32,7 @@ macro_rules! see_through {
             const NUMBER: &'static Shape = T::NUMBER;
         }
 
+        #[diagnostic::do_not_recommend]
         impl<T: HasItems<Item> $($bound)*, Item> HasItems<Item> for $wrapper {
             fn each_item(&self, checker: &mut Checker, check: impl FnMut(&Item, &mut Checker)) {
                 let $own = self;
@@ -41,6 +42,7 @@ macro_rules! see_through {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl<T: HasKeys<Key> $($bound)*, Key> HasKeys<Key> for $wrapper {
             fn each_key(&self, checker: &mut Checker, check: impl FnMut(&Key, &mut Checker)) {
                 let $own = self;

@@ -38,7 +38,7 @@ impl Attr {
     }
 
     pub fn ty(&self) -> Option<&Type> {
-        if let Value::Type(ty) = &self.value { Some(ty) } else { None }
+        if let Value::Type(ty) = &self.value { Some(peel_type(ty)) } else { None }
     }
 
     pub fn list(&self) -> TokenStream {
@@ -80,6 +80,15 @@ pub fn peel(expr: &Expr) -> &Expr {
         Expr::Group(group) => peel(&group.expr),
         Expr::Paren(paren) => peel(&paren.expr),
         _ => expr,
+    }
+}
+
+/// As `peel`, for a type.
+pub fn peel_type(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => peel_type(&group.elem),
+        Type::Paren(paren) => peel_type(&paren.elem),
+        _ => ty,
     }
 }
 
@@ -169,10 +178,8 @@ fn refuse_foreign(name: &str, meta: &Meta, errors: &Errors) {
                 (None, Some(key)) => format!("write `{}`", key.example),
                 (None, None) => "remove it".to_owned(),
             };
-            errors.at(
-                key,
-                format!("`#[{name}({word})]` is not read by `Contract`; in `#[contract(…)]`, {advice}"),
-            );
+            let place = if advice.starts_with("write") { "in `#[contract(…)]`, " } else { "" };
+            errors.at(key, format!("`#[{name}({word})]` is not read by `Contract`; {place}{advice}"));
         }
         starts_entry = matches!(&token, TokenTree::Punct(comma) if comma.as_char() == ',');
     }
@@ -215,7 +222,8 @@ fn entry(input: ParseStream<'_>, place: Places, from_serde: bool, errors: &Error
         .call(Ident::parse_any)
         .map_err(|error| syn::Error::new(error.span(), "expected a key, as in `len = 1..=5`"))?;
     let key = known_key(&written, place, from_serde, errors).inspect_err(|_| skip_value(input))?;
-    let expected = || syn::Error::new(written.span(), format!("write `{}`", key.example));
+    let expected =
+        || syn::Error::new(written.span(), format!("`{}` is written as in `{}`", key.name, key.example));
     let value = if input.peek(Token![=]) && matches!(key.takes, Takes::Value | Takes::Either) {
         input.parse::<Token![=]>()?;
         let takes_type =
@@ -242,8 +250,9 @@ fn entry(input: ParseStream<'_>, place: Places, from_serde: bool, errors: &Error
                 written.span(),
                 format!("reading and writing share one name; write `{}`", key.example),
             ),
-            name => keys::our_spelling(name)
-                .map_or_else(expected, |advice| syn::Error::new(written.span(), advice)),
+            name => keys::our_spelling(name).map_or_else(expected, |advice| {
+                syn::Error::new(written.span(), format!("`{name}` takes its value after `=`; {advice}"))
+            }),
         });
     };
     if !input.is_empty() && !input.peek(Token![,]) {
@@ -274,6 +283,7 @@ fn known_key(written: &Ident, place: Places, from_serde: bool, errors: &Errors) 
                 keys::VIA => "; with `via`, the other type gives the shape",
                 keys::STRUCT if key.places & FIELD != 0 => "; move it to the field that it is about",
                 FIELD if key.name == "rule" => "; move it to the type, and name the field with `at = field`",
+                FIELD | keys::VARIANT if key.places & keys::ENUM != 0 => "; move it above the type",
                 _ => "",
             };
             refuse(format!("`{name}` belongs {}{way_out}", keys::places_in_words(key.places)))

@@ -1,7 +1,8 @@
 //! Constraints as constants, and the proofs that they fit the field's type.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Type;
 use syn::spanned::Spanned;
 
 use super::blame;
@@ -17,12 +18,8 @@ pub struct Proofs {
     pub evaluated: Vec<TokenStream>,
 }
 
-/// The slice of constraints. `ty` gives the constrained type, with a span for errors.
-pub fn list(
-    constraints: &[Constraint],
-    ty: &dyn Fn(Span) -> TokenStream,
-    proofs: &mut Proofs,
-) -> TokenStream {
+/// The slice of constraints on a value of type `ty`.
+pub fn list(constraints: &[Constraint], ty: &Type, proofs: &mut Proofs) -> TokenStream {
     for constraint in constraints {
         prove(constraint, constraints, ty, proofs);
     }
@@ -35,7 +32,7 @@ pub fn list(
     quote!(&[#(#items),*])
 }
 
-fn prove(constraint: &Constraint, all: &[Constraint], ty: &dyn Fn(Span) -> TokenStream, proofs: &mut Proofs) {
+fn prove(constraint: &Constraint, all: &[Constraint], ty: &Type, proofs: &mut Proofs) {
     let span = blame(constraint.key.span());
     let (ability, ask) = match constraint.kind {
         Kind::Numeric(_) => ("Number", "is_number"),
@@ -43,39 +40,33 @@ fn prove(constraint: &Constraint, all: &[Constraint], ty: &dyn Fn(Span) -> Token
         Kind::Pattern(_) | Kind::Format(_) => ("Text", "is_text"),
         Kind::Unique => ("Unique", "is_list"),
     };
-    let (ability, ask, ty) = (Ident::new(ability, span), Ident::new(ask, span), ty(span));
+    let (ability, ask) = (Ident::new(ability, span), Ident::new(ask, span));
     let ability = constraint.within.iter().rev().fold(quote!(__p::#ability), |inner, step| match step {
         Within::Items => quote!(__p::Each<#inner>),
         Within::Keys => quote!(__p::Keys<#inner>),
     });
-    let is_nested = !constraint.within.is_empty();
+    let ask =
+        if constraint.within.is_empty() { quote!(#ask) } else { quote_spanned!(span=> holds::<#ability, _>) };
+    let fits = quote_spanned!(span=> __p::#ask(__p::Of::<#ty>::TYPE));
     match &constraint.kind {
         Kind::Numeric(bounds) if !fits_every_number(bounds) || has_sibling_bounds(constraint, all) => {
-            // One call proves both, so that a type which is no number gets one error.
-            let number = if is_nested {
-                quote_spanned!(span=> __p::holds::<#ty, #ability>())
-            } else {
-                quote_spanned!(span=> __p::#ask::<#ty>())
-            };
             let earlier = all.iter().take_while(|other| !std::ptr::eq(*other, constraint));
             let related = earlier
                 .filter(|other| other.within == constraint.within && matches!(other.kind, Kind::Numeric(_)));
             let bounds = related.chain([constraint]).map(|related| values(&related.kind));
-            return proofs.evaluated.push(quote_spanned!(span=> __p::assert_range(#number, &[#(#bounds),*])));
+            // One call proves both, so that a type which is no number gets one error.
+            return proofs.evaluated.push(quote_spanned!(span=> __p::assert_range(#fits, &[#(#bounds),*])));
         }
-        Kind::Len { least: Some(least), most: Some(most) }
-            if !matches!((least, most), (Count::Literal(_), Count::Literal(_))) =>
+        Kind::Len { least, most }
+            if least.iter().chain(most).any(|end| matches!(end, Count::Constant { .. })) =>
         {
-            let length = values(&constraint.kind);
-            proofs.evaluated.push(quote_spanned!(span=> __p::assert_length(#length)));
+            let least = least.as_ref().map_or_else(|| quote!(0), wide_count);
+            let most = most.as_ref().map_or_else(|| quote!(__p::i128::MAX), wide_count);
+            proofs.evaluated.push(quote_spanned!(span=> __p::assert_length(#least, #most)));
         }
         _ => {}
     }
-    proofs.typed.extend(if is_nested {
-        quote_spanned!(span=> __p::holds::<#ty, #ability>();)
-    } else {
-        quote_spanned!(span=> __p::#ask::<#ty>();)
-    });
+    proofs.typed.extend(quote!(#fits;));
 }
 
 /// Whether no type needs to be asked: the bounds are small, and leave room for an integer.
@@ -127,11 +118,20 @@ fn values(kind: &Kind) -> TokenStream {
 }
 
 fn count(count: &Count) -> TokenStream {
+    if let Count::Literal(count) = count {
+        return quote!(#count);
+    }
+    let wide = wide_count(count);
+    quote!((#wide) as __p::usize)
+}
+
+/// The count as an `i128`, in which a constant of any integer type keeps its sign.
+fn wide_count(count: &Count) -> TokenStream {
     match count {
-        Count::Literal(count) => quote!(#count),
+        Count::Literal(count) => Literal::usize_unsuffixed(*count).into_token_stream(),
         Count::Constant { expr, less_one } => {
-            let less_one = i128::from(*less_one);
-            quote_spanned!(blame(expr.span())=> __p::length((#expr) as __p::i128 - #less_one))
+            let less_one = less_one.then(|| quote!(-1));
+            quote_spanned!(blame(expr.span())=> (#expr) as __p::i128 #less_one)
         }
     }
 }

@@ -58,6 +58,7 @@ fn doc(doc: &Option<TokenStream>) -> TokenStream {
 fn key(name: &str) -> String {
     let escaped = name.chars().map(|character| match character {
         '"' | '\\' => format!("\\{character}"),
+        '\n' | '\r' | '\t' => character.escape_default().to_string(),
         '\0'..' ' => format!("\\u{:04x}", u32::from(character)),
         _ => character.into(),
     });
@@ -70,8 +71,8 @@ fn shape_of(ty: &TokenStream) -> TokenStream {
 
 fn form(model: &Model, proofs: &mut Proofs) -> TokenStream {
     let wrapper = |ty, constraints, proofs: &mut Proofs| {
-        let constraints = constraints::list(constraints, &|span| contract(ty, span), proofs);
-        let inner = shape_of(&contract(ty, Span::call_site()));
+        let constraints = constraints::list(constraints, ty, proofs);
+        let inner = shape_of(&contract(ty));
         quote!(__p::Form::Wrapper { inner: #inner, constraints: #constraints })
     };
     match &model.data {
@@ -108,10 +109,7 @@ fn union(tagging: &Tagging, variants: &[Variant], proofs: &mut Proofs) -> TokenS
                 .evaluated
                 .extend(span.map(|span| quote_spanned!(blame(span)=> __p::assert_untagged(#own))));
             let shapes = variants.iter().map(|Variant { body, .. }| {
-                option(
-                    (body.style == Style::Newtype)
-                        .then(|| shape_of(&held(&body.fields[0], Span::call_site()))),
-                )
+                option((body.style == Style::Newtype).then(|| shape_of(&held(&body.fields[0]))))
             });
             (quote!(Untagged(&[#(#shapes),*])), None)
         }
@@ -148,8 +146,8 @@ fn body(body: &Body, index: usize, tag: Option<&str>, proofs: &mut Proofs) -> To
 }
 
 fn field(field: &Field, style: Style, proofs: &mut Proofs) -> TokenStream {
-    let ty = held(field, Span::call_site());
-    let constraints = constraints::list(&field.constraints, &|span| held(field, span), proofs);
+    let ty = held(field);
+    let constraints = constraints::list(&field.constraints, &field.ty, proofs);
     let has_key = style == Style::Record && !matches!(field.presence, Presence::Flattened { .. });
     let (name, key) = if has_key { (field.name.as_str(), key(&field.name)) } else { ("", String::new()) };
     let mut value = quote!(__p::field::<#ty>(#name, #key, #constraints));

@@ -11,7 +11,7 @@ mod rules;
 mod write;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 
 use crate::model::{Data, Field, Model, Presence, Tagging};
@@ -27,17 +27,30 @@ fn blame(span: Span) -> Span {
     Span::call_site().located_at(span)
 }
 
-/// A type that must be a contract. See the runtime's `Member`.
-fn contract(ty: &Type, span: Span) -> TokenStream {
-    quote_spanned!(span=> <#ty as __p::Member>::Type)
+/// The first and the last token of a type. An error about code that starts and ends with their spans points at it.
+fn ends(ty: &Type) -> (Span, Span) {
+    let mut spans = ty.to_token_stream().into_iter().map(|token| token.span());
+    let first = spans.next().unwrap_or_else(Span::call_site);
+    (first, spans.last().unwrap_or(first))
+}
+
+/// `<ty as through>::Type`, with the span of `ty`. See the runtime's `member` module.
+fn named_through(ty: &Type, through: TokenStream) -> TokenStream {
+    let (first, last) = ends(ty);
+    let (open, item) = (quote_spanned!(first=> <), Ident::new("Type", last));
+    quote!(#open #ty as __p::#through>::#item)
+}
+
+/// A type that must be a contract.
+fn contract(ty: &Type) -> TokenStream {
+    named_through(ty, quote!(Member))
 }
 
 /// The type that a field's key holds.
-fn held(field: &Field, span: Span) -> TokenStream {
-    let ty = &field.ty;
+fn held(field: &Field) -> TokenStream {
     match field.presence {
-        Presence::Optional => quote_spanned!(span=> <#ty as __p::OptionalMember>::Type),
-        _ => contract(ty, span),
+        Presence::Optional => named_through(&field.ty, quote!(OptionalMember)),
+        _ => contract(&field.ty),
     }
 }
 
@@ -68,9 +81,9 @@ pub fn expand(model: &Model) -> TokenStream {
     let (accepts, abilities, foreign) =
         (rules::accepts(model, &header), abilities(model, &header), foreign_traits(model, &header));
     quote! {
-        #[allow(deprecated, non_snake_case)]
+        #[allow(deprecated)]
         const _: () = {
-            use #runtime::__private as __p;
+            use #runtime::__private::{self as __p, fallbacks::*};
             #declared #reflect #accepts #abilities #foreign #assertions
         };
     }

@@ -1,11 +1,11 @@
 //! `decode`: slots for the runtime to fill, and the value that is built from them.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{Index, Member};
 
-use super::{blame, contract, held, local};
-use crate::model::{Body, Data, Fallback, Model, Presence, Tagging, binding};
+use super::{blame, contract, ends, held, local};
+use crate::model::{Body, Data, Fallback, Field, Model, Presence, Tagging, binding};
 
 pub fn decode(model: &Model) -> TokenStream {
     let (decoder, constraints, shape) =
@@ -14,12 +14,12 @@ pub fn decode(model: &Model) -> TokenStream {
         Data::Struct(body) => fields(body, &quote!(Self), |slots| quote!(#decoder.fields(#shape, #slots))),
         Data::Wrapper(body) => {
             let (field, value) = (&body.fields[0], build(body, &quote!(Self)));
-            let (ty, name) = (held(field, Span::call_site()), binding(&field.member));
+            let (ty, name) = (held(field), binding(&field.member));
             quote!(#decoder.wrapped::<#ty>(#shape, #constraints).map(|#name| #value))
         }
         Data::Via { ty, .. } => {
             let span = blame(syn::spanned::Spanned::span(ty));
-            let ty = contract(ty, span);
+            let ty = contract(ty);
             quote_spanned!(span=> #decoder.converted::<#ty, Self>(#shape, #constraints))
         }
         Data::Enum { tagging: Tagging::Names, variants } => {
@@ -61,7 +61,7 @@ fn fields(body: &Body, path: &TokenStream, read: impl FnOnce(TokenStream) -> Tok
     }
     let (empty, filled): (Vec<_>, Vec<_>) = (body.fields.iter())
         .map(|field| {
-            let (ty, name) = (held(field, Span::call_site()), binding(&field.member));
+            let (ty, name) = (held(field), binding(&field.member));
             match &field.presence {
                 Presence::Default(default) => {
                     let default = fallback(default, &field.member);
@@ -77,8 +77,12 @@ fn fields(body: &Body, path: &TokenStream, read: impl FnOnce(TokenStream) -> Tok
             }
         })
         .unzip();
-    let indices = (0..body.fields.len()).map(Index::from);
-    let read = read(quote!(&mut [#(&mut #slots.#indices),*]));
+    let lent = body.fields.iter().zip((0..).map(Index::from)).map(|(field, index)| {
+        let (first, last) = ends(&field.ty);
+        let slot = quote_spanned!(last=> (#slots.#index));
+        quote_spanned!(first=> &mut #slot)
+    });
+    let read = read(quote!(&mut [#(#lent),*]));
     let can_lack = body.fields.iter().any(|field| !matches!(field.presence, Presence::Optional));
     let otherwise = can_lack.then(|| quote!(_ => __p::None));
     quote! {
@@ -90,18 +94,21 @@ fn fields(body: &Body, path: &TokenStream, read: impl FnOnce(TokenStream) -> Tok
 
 /// The value, from the locals that its fields are bound to.
 fn build(body: &Body, path: &TokenStream) -> TokenStream {
-    let read = body
-        .fields
-        .iter()
-        .map(|field| (&field.member, quote::ToTokens::into_token_stream(binding(&field.member))));
-    let skipped = body.skipped.iter().map(|(member, default)| (member, fallback(default, member)));
+    let read = body.fields.iter().map(|Field { member, ty, presence, .. }| {
+        let name = binding(member);
+        let is_optional = matches!(presence, Presence::Optional);
+        (member, if is_optional { quote!(__p::Of::<#ty>::from_slot(#name)) } else { quote!(#name) })
+    });
+    let skipped =
+        body.skipped.iter().map(|skipped| (&skipped.member, fallback(&skipped.value, &skipped.member)));
     let (members, values): (Vec<_>, Vec<_>) = read.chain(skipped).unzip();
     quote!(#path { #(#members: #values),* })
 }
 
 fn fallback(default: &Fallback, member: &Member) -> TokenStream {
     match default {
-        Fallback::OfType(span) => quote_spanned!(blame(*span)=> __p::Default::default()),
+        Fallback::OfType(span) => quote_spanned!(blame(*span)=> __p::HasDefault::default()),
+        Fallback::Refused => quote!(::core::unreachable!()),
         // A string literal is the natural default of any string type.
         Fallback::Expr(text)
             if matches!(**text, syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(_), .. })) =>

@@ -1,18 +1,21 @@
 //! `Accepts`: the semantic checks, and the values that they reveal.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::Type;
 use syn::spanned::Spanned;
 
 use super::generics::{Header, name_lifetimes};
-use super::{blame, contract, held, local, write};
-use crate::model::{Body, Check, Code, Data, Field, Model, Presence, Test, Within, binding};
+use super::{blame, contract, local, write};
+use crate::model::{Body, Check, Code, Data, Field, Model, Test, Within, binding};
 
 struct Expander<'a> {
     model: &'a Model,
     header: &'a Header,
     /// `ctx` is the one local that the user's expressions are meant to see.
     ctx: Ident,
+    /// The type of `ctx`.
+    context: &'a TokenStream,
     checker: Ident,
     at: Ident,
     shape: TokenStream,
@@ -21,13 +24,20 @@ struct Expander<'a> {
 pub fn accepts(model: &Model, header: &Header) -> TokenStream {
     let mut lifetimes = Vec::new();
     let (context, parameters) = match &model.context {
-        Some(ty) => (name_lifetimes(ty.to_token_stream(), &mut lifetimes), quote!(#(#lifetimes,)*)),
+        Some(ty) => (name_lifetimes(with_object_lifetime(ty), &mut lifetimes), quote!(#(#lifetimes,)*)),
         None => (quote!(__Context), quote!(__Context: ?__p::Sized,)),
     };
     let ctx = Ident::new(if model.context.is_some() { "ctx" } else { "__context" }, Span::call_site());
     let shape = quote!(<Self as __p::Declared>::SHAPE);
-    let expander =
-        Expander { model, header, ctx: ctx.clone(), checker: local("__checker"), at: local("__at"), shape };
+    let expander = Expander {
+        model,
+        header,
+        ctx: ctx.clone(),
+        context: &context,
+        checker: local("__checker"),
+        at: local("__at"),
+        shape,
+    };
     let (checker, revealed) = (&expander.checker, local("__revealed"));
     let (checks, reveals) = (expander.checks(), expander.reveals(&revealed));
     let check = (!checks.is_empty())
@@ -49,22 +59,28 @@ pub fn accepts(model: &Model, header: &Header) -> TokenStream {
     )
 }
 
+/// `dyn Trait` alone would mean `'static` in one place and a borrow in another.
+fn with_object_lifetime(ty: &Type) -> TokenStream {
+    let Type::TraitObject(object) = ty else { return ty.to_token_stream() };
+    let has_lifetime = object.bounds.iter().any(|bound| matches!(bound, syn::TypeParamBound::Lifetime(_)));
+    if has_lifetime { quote!((#ty)) } else { quote!((#ty + '_)) }
+}
+
 /// Whether the expression only names a place, as `&ctx.doc` does, and so makes no temporary.
 fn is_place(code: &Code) -> bool {
     code.source.chars().all(|c| c.is_alphanumeric() || " _.&*".contains(c))
 }
 
 fn offer(check: &Check, code: &Code) -> TokenStream {
-    let (span, offer) = (blame(check.key.span()), local("__offer"));
-    let choices =
-        TokenTree::from(proc_macro2::Group::new(proc_macro2::Delimiter::Parenthesis, code.tokens.clone()));
-    quote_spanned!(span=> |#offer| { use __p::offering::*; #choices.offer_to(#offer) })
+    let (span, choices) = (blame(check.key.span()), &code.tokens);
+    let offer = Ident::new("__offer", Span::mixed_site().located_at(span));
+    quote_spanned!(span=> |#offer| { use __p::offering::*; (#choices).offer_to(#offer) })
 }
 
 /// The values of a `one_of`, each as JSON.
 pub fn revealed_values(check: &Check, code: &Code) -> TokenStream {
     let offer = offer(check, code);
-    quote!(__p::choices_as_json::<__p::AnyField>(#offer))
+    quote!(__p::choices_as_json::<__p::NoContract>(#offer))
 }
 
 impl Expander<'_> {
@@ -78,12 +94,8 @@ impl Expander<'_> {
         let inner = match &self.model.data {
             Data::Struct(body) | Data::Wrapper(body) => self.body(body, None),
             Data::Via { ty, .. } => {
-                let (converted, context, span) =
-                    (write::converted(self.model), self.context_for(ty), blame(ty.span()));
-                let ty = contract(ty, span);
-                self.unsettled(
-                    quote_spanned!(span=> #at.nested::<#ty, _>(#checker, 0, &#converted, #context);),
-                )
+                let converted = write::converted(ty);
+                self.unsettled(self.nested(ty, None, 0, &quote!(&#converted)))
             }
             Data::Enum { variants, .. } => {
                 let arms = variants.iter().enumerate().filter_map(|(index, variant)| {
@@ -101,13 +113,27 @@ impl Expander<'_> {
         if inner.is_empty() && own.is_empty() { inner } else { [place(0), inner, own].into_iter().collect() }
     }
 
-    /// The context that a field without a projection is checked with.
-    fn context_for(&self, ty: &syn::Type) -> TokenStream {
-        if self.model.context.is_some() || self.header.is_on_wire(ty) {
-            self.ctx.to_token_stream()
-        } else {
-            quote!(&__p::NoContext)
+    /// The type and the value of the context that a field is checked with, unless it has none.
+    fn context_for(&self, ty: &Type, projection: Option<&Code>) -> Option<(TokenStream, TokenStream)> {
+        match projection {
+            Some(Code { tokens, .. }) => {
+                Some((quote!(_), quote_spanned!(blame(tokens.span())=> __p::Of::<#ty>::context(#tokens))))
+            }
+            None => (self.model.context.is_some() || self.header.is_on_wire(ty))
+                .then(|| (self.context.clone(), self.ctx.to_token_stream())),
         }
+    }
+
+    /// Checks all that a value of type `ty` holds.
+    fn nested(&self, ty: &Type, projection: Option<&Code>, index: usize, value: &TokenStream) -> TokenStream {
+        let (Self { checker, at, .. }, index, span) = (self, index as u16, blame(ty.span()));
+        let (context, ctx) = self
+            .context_for(ty, projection)
+            .unwrap_or_else(|| (quote!(__p::NoContext), quote!(&__p::NoContext)));
+        let value = respanned(value, span);
+        let call =
+            quote_spanned!(span=> __p::With::<#ty, #context>::check(#at, #checker, #index, #value, #ctx););
+        if projection.is_some_and(|code| !is_place(code)) { self.unsettled(call) } else { call }
     }
 
     fn unsettled(&self, code: TokenStream) -> TokenStream {
@@ -116,43 +142,38 @@ impl Expander<'_> {
     }
 
     fn body(&self, body: &Body, variant: Option<usize>) -> TokenStream {
-        let Self { checker, at, .. } = self;
         let of_field = |(index, field): (usize, &Field)| {
             let member = &field.member;
             let value =
                 if variant.is_some() { binding(member).into_token_stream() } else { quote!(&self.#member) };
-            let context = field
-                .projection
-                .as_ref()
-                .map_or_else(|| self.context_for(&field.ty), |code| code.tokens.clone());
-            let (span, number) = (blame(field.ty.span()), index as u16);
-            let method = Ident::new(
-                if matches!(field.presence, Presence::Optional) { "nested_if" } else { "nested" },
-                span,
-            );
-            let ty = held(field, span);
-            let nested = quote_spanned!(span=> #at.#method::<#ty, _>(#checker, #number, #value, #context););
-            let nested = if field.projection.as_ref().is_some_and(|code| !is_place(code)) {
-                self.unsettled(nested)
-            } else {
-                nested
-            };
-            let tests = self.tests(variant, Some(index), &value);
+            let nested = self.nested(&field.ty, field.projection.as_ref(), index, &value);
+            let tests = self.tests(variant, Some((index, &field.ty)), &value);
             quote!(#nested #tests)
         };
         body.fields.iter().enumerate().map(of_field).collect()
     }
 
     /// The checks of one field, or of the whole struct or variant.
-    fn tests(&self, variant: Option<usize>, field: Option<usize>, value: &TokenStream) -> TokenStream {
+    fn tests(
+        &self,
+        variant: Option<usize>,
+        field: Option<(usize, &Type)>,
+        value: &TokenStream,
+    ) -> TokenStream {
         let checked = |check: &Check| check.field.filter(|_| !matches!(check.test, Test::Rule { .. }));
-        let own = self
-            .model
-            .checks
-            .iter()
-            .enumerate()
-            .filter(|(_, check)| check.variant == variant && checked(check) == field);
-        own.map(|(index, check)| self.through_containers(index, check, value)).collect()
+        let own =
+            self.model.checks.iter().enumerate().filter(|(_, check)| {
+                check.variant == variant && checked(check) == field.map(|(index, _)| index)
+            });
+        let test = |(index, check): (usize, &Check)| match field {
+            // A function of the user's needs the very type, even where that is no contract.
+            Some((_, ty)) if !matches!(check.test, Test::Call { .. }) => {
+                let value = quote_spanned!(blame(check.key.span())=> __p::Of::<#ty>::value(#value));
+                self.through_containers(index, check, &value)
+            }
+            _ => self.through_containers(index, check, value),
+        };
+        own.map(test).collect()
     }
 
     fn through_containers(&self, index: usize, check: &Check, value: &TokenStream) -> TokenStream {
@@ -182,10 +203,12 @@ impl Expander<'_> {
         let span = blame(check.key.span());
         let value = respanned(value, span);
         match &check.test {
-            Test::Rule { when, require: Code { tokens: require, .. } } => {
-                let test = quote!(#at.require(#checker, #index, #require););
-                when.as_ref()
-                    .map_or_else(|| test.clone(), |Code { tokens: when, .. }| quote!(if #when { #test }))
+            Test::Rule { conditions, require: Code { tokens: require, .. }, .. } => {
+                let test = quote!(if (#require) {} else { #at.broke(#checker, #index) });
+                conditions.iter().rev().fold(test, |inner, condition| {
+                    let (tokens, lent) = (&condition.tokens, &condition.lent);
+                    quote!(if #tokens { #(let #lent = __p::Lent(#lent).get();)* #inner })
+                })
             }
             Test::NotBlank => quote_spanned!(span=> #at.not_blank(#checker, #index, #value);),
             Test::Equals(Code { tokens, .. }) => {
@@ -216,10 +239,10 @@ impl Expander<'_> {
                 let on_fail = if check.on_fail_given {
                     quote!(__p::OnFail::Repair)
                 } else {
-                    quote!({ use __p::judging::*; __p::Verdict(&#error).on_fail() })
+                    quote!(__p::Verdict(&#error).on_fail())
                 };
                 quote_spanned! {span=>
-                    if let __p::Some(#error) = __p::objection(#call) {
+                    if let __p::Some(#error) = __p::CheckResult::into_error(#call) {
                         #at.objected(#checker, #index, #on_fail, &#error, #reads_self);
                     }
                 }
@@ -229,22 +252,18 @@ impl Expander<'_> {
 
     fn reveals(&self, revealed: &Ident) -> TokenStream {
         let fields = self.model.bodies().into_iter().flat_map(|(_, body)| &body.fields);
-        let mut nested: Vec<_> = fields
-            .map(|field| (&field.ty, held(field, blame(field.ty.span())), field.projection.as_ref()))
-            .collect();
+        let mut nested: Vec<_> = fields.map(|field| (&field.ty, field.projection.as_ref())).collect();
         if let Data::Via { ty, .. } = &self.model.data {
-            nested.push((ty, contract(ty, blame(ty.span())), None));
+            nested.push((ty, None));
         }
-        // A field that is checked without a context has only fixed values, which the descriptor holds.
-        nested.retain(|(ty, _, projection)| {
-            projection.is_some() || self.model.context.is_some() || self.header.is_on_wire(ty)
-        });
-        let nested = nested.into_iter().map(|(written, ty, projection)| match projection {
-            Some(code) if code.reads_self => quote!(#revealed.depends_on_reply(__p::shape_of::<#ty>());),
-            _ => {
-                let context = projection.map_or_else(|| self.ctx.to_token_stream(), |code| code.tokens.clone());
-                quote_spanned!(blame(written.span())=> <#ty as __p::Accepts<_>>::reveal_choices(#context, #revealed);)
+        let nested = nested.into_iter().filter_map(|(ty, projection)| {
+            if projection.is_some_and(|code| code.reads_self) {
+                let ty = contract(ty);
+                return Some(quote!(#revealed.depends_on_reply(__p::shape_of::<#ty>());));
             }
+            // A field that is checked without a context has only fixed values, which the descriptor holds.
+            let (context, ctx) = self.context_for(ty, projection)?;
+            Some(quote!(__p::With::<#ty, #context>::reveal(#ctx, #revealed);))
         });
         let own = self.model.checks.iter().enumerate().filter_map(|(index, check)| match &check.test {
             Test::OneOf(code) if check.reveal && code.reads_context => {

@@ -1,9 +1,9 @@
 //! `Reflect`: the fields, shown to the runtime's writers.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::{blame, contract, held, local};
+use super::{blame, local};
 use crate::model::{Body, Data, Field, Model, Presence, Tagging, Variant, binding};
 
 pub fn reflect(model: &Model) -> TokenStream {
@@ -21,9 +21,9 @@ pub fn reflect(model: &Model) -> TokenStream {
             let inner = shown(&body.fields[0], quote!(&self.#member));
             [view(quote!(#inner.view())), lend(quote!(#inner.lend(#to)))].into_iter().collect()
         }
-        Data::Via { .. } => {
-            let converted = converted(model);
-            lend(quote!(__p::Reflect::lend(&#converted, #to)))
+        Data::Via { ty, .. } => {
+            let converted = converted(ty);
+            lend(quote!(__p::Of::<#ty>::show(&#converted).lend(#to)))
         }
         Data::Enum { tagging: Tagging::Names, variants } => {
             let arms = variants
@@ -55,17 +55,14 @@ pub fn pattern(Variant { ident, body, .. }: &Variant) -> TokenStream {
 }
 
 /// `self` as the type that it is written through.
-pub fn converted(model: &Model) -> TokenStream {
-    let Data::Via { ty, .. } = &model.data else { return TokenStream::new() };
-    let (span, own) = (blame(syn::spanned::Spanned::span(ty)), quote!(self));
-    let ty = contract(ty, span);
-    quote_spanned!(span=> __p::converted::<Self, #ty>(#own))
+pub fn converted(ty: &syn::Type) -> TokenStream {
+    let span = blame(syn::spanned::Spanned::span(ty));
+    quote_spanned!(span=> <Self as __p::WrittenAs<#ty>>::written(self))
 }
 
-fn shown(field: &Field, value: TokenStream) -> TokenStream {
-    let ty = held(field, Span::call_site());
-    match field.presence {
-        Presence::Optional => quote!(__p::present::<#ty>(#value)),
-        _ => quote!(__p::show::<#ty>(#value)),
+fn shown(Field { ty, presence, .. }: &Field, value: TokenStream) -> TokenStream {
+    match presence {
+        Presence::Optional => quote!(__p::Of::<#ty>::show_optional(#value)),
+        _ => quote!(__p::Of::<#ty>::show(#value)),
     }
 }

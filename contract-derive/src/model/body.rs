@@ -8,17 +8,17 @@ use syn::{Expr, Fields, Member, Type};
 use super::Builder;
 use super::case::Case;
 use super::check::Reader;
-use super::code::{Code, Scope, member_name, spelling};
+use super::code::{Code, Scope, member_name, spelling, standalone};
 use super::constraint::Constraint;
 use crate::attrs::keys::FIELD;
-use crate::attrs::{Attr, Attrs};
+use crate::attrs::{Attr, Attrs, peel_type};
 use crate::errors::Errors;
 
 pub struct Body {
     pub style: Style,
     /// Those that are in the contract.
     pub fields: Vec<Field>,
-    pub skipped: Vec<(Member, Fallback)>,
+    pub skipped: Vec<Skipped>,
     pub ignore_unknown: bool,
 }
 
@@ -43,6 +43,12 @@ pub struct Field {
     pub projection: Option<Code>,
 }
 
+pub struct Skipped {
+    pub member: Member,
+    pub ty: Type,
+    pub value: Fallback,
+}
+
 pub enum Presence {
     Required,
     Default(Fallback),
@@ -61,6 +67,8 @@ pub enum Fallback {
     Function(syn::ExprPath),
     /// That field of the struct's own default.
     OfStruct(Box<Fallback>),
+    /// What was given has had its error.
+    Refused,
 }
 
 impl Fallback {
@@ -70,14 +78,15 @@ impl Fallback {
                 .string(errors)
                 .and_then(|name| name.parse().map_err(|error| errors.push(error)).ok())
                 .map(Self::Function),
-            other => other.map(|expr| Self::Expr(Box::new(expr.clone()))),
+            Some(_) => standalone(attr, errors).map(|expr| Self::Expr(Box::new(expr.clone()))),
+            None => return Self::OfType(attr.key.span()),
         };
-        given.unwrap_or(Self::OfType(attr.key.span()))
+        given.unwrap_or(Self::Refused)
     }
 
     pub fn source(&self) -> String {
         match self {
-            Self::OfType(_) => "default".into(),
+            Self::OfType(_) | Self::Refused => "default".into(),
             Self::Expr(expr) => spelling(expr.to_token_stream()),
             Self::Function(path) => spelling(path.to_token_stream()) + " ()",
             Self::OfStruct(whole) => format!("field of {}", whole.source()),
@@ -155,10 +164,8 @@ impl Builder<'_> {
                     );
                 }
                 let own = attrs.one("default", errors).map(|attr| Fallback::new(attr, errors));
-                body.skipped.push((
-                    member.clone(),
-                    own.or_else(of_struct).unwrap_or(Fallback::OfType(skip.key.span())),
-                ));
+                let value = own.or_else(of_struct).unwrap_or(Fallback::OfType(skip.key.span()));
+                body.skipped.push(Skipped { member: member.clone(), ty: field.ty.clone(), value });
                 continue;
             }
             reader.field = Some(body.fields.len());
@@ -171,7 +178,7 @@ impl Builder<'_> {
             };
             let projection =
                 attrs.one("context", errors).and_then(|attr| Code::unquoted(attr.expr()?, scope, errors));
-            let mut built = Field {
+            let built = Field {
                 member: member.clone(),
                 ty: field.ty.clone(),
                 name: rename.as_ref().map_or_else(default_name, syn::LitStr::value),
@@ -190,7 +197,6 @@ impl Builder<'_> {
                 && !matches!(built.presence, Presence::Optional)
             {
                 errors.at(&field.ty, "`None` and `Some(None)` would both be `null`; add `#[contract(optional)]`, so that `None` is an absent key");
-                built.presence = Presence::Optional;
             }
             body.fields.push(built);
         }
@@ -226,8 +232,7 @@ fn presence(attrs: &Attrs, style: Style, errors: &Errors) -> Option<Presence> {
 
 /// What a type that is spelt `Option<…>` holds. Aliases are caught later, by the runtime's own assertion.
 fn holds_option(ty: &Type) -> Option<&Type> {
-    match ty {
-        Type::Group(group) => holds_option(&group.elem),
+    match peel_type(ty) {
         Type::Path(path) => match path
             .path
             .segments
@@ -247,7 +252,10 @@ fn holds_option(ty: &Type) -> Option<&Type> {
 
 impl Body {
     pub fn members(&self) -> impl Iterator<Item = &Member> {
-        self.fields.iter().map(|field| &field.member).chain(self.skipped.iter().map(|(member, _)| member))
+        self.fields
+            .iter()
+            .map(|field| &field.member)
+            .chain(self.skipped.iter().map(|skipped| &skipped.member))
     }
 
     /// Reports each key that an earlier field, or the tag, has taken.

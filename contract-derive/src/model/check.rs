@@ -6,6 +6,7 @@ use syn::Expr;
 use syn::ext::IdentExt;
 
 use super::code::{Code, Scope, spelling};
+use super::condition::{Condition, conditions};
 use super::constraint::{Constraint, Kind, Within};
 use crate::attrs::keys::{ITEM, RULE};
 use crate::attrs::{Attr, Attrs, parse_list, peel};
@@ -37,6 +38,7 @@ pub enum OnFail {
 pub enum Test {
     Rule {
         when: Option<Code>,
+        conditions: Vec<Condition>,
         require: Code,
     },
     NotBlank,
@@ -167,7 +169,7 @@ impl Reader<'_> {
 
     fn check(&self, attr: &Attr, name: String, words: String, options: &Options, test: Test) -> Check {
         let source = match &test {
-            Test::Rule { when: Some(when), require } => format!("{} => {}", when.source, require.source),
+            Test::Rule { when: Some(when), require, .. } => format!("{} => {}", when.source, require.source),
             Test::NotBlank => String::new(),
             Test::Rule { require: code, .. }
             | Test::Equals(code)
@@ -290,7 +292,12 @@ impl Reader<'_> {
             Some(when) => format!("if {}, then {}", when.words, require.words),
             None => format!("must satisfy {}", require.words),
         };
-        Some(Check { field, ..self.check(attr, name, words, &options, Test::Rule { when, require }) })
+        let written = parts.all().find(|attr| attr.name == "when").and_then(Attr::expr);
+        let conditions = written.map_or_else(Vec::new, |when| conditions(when, self.scope));
+        Some(Check {
+            field,
+            ..self.check(attr, name, words, &options, Test::Rule { when, conditions, require })
+        })
     }
 
     fn field_named(&self, at: &Attr) -> Option<usize> {

@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Expr, Lit, Member};
 
-use crate::attrs::peel;
+use crate::attrs::{Attr, peel};
 use crate::errors::{Errors, suggestion};
 
 /// What an expression may name.
@@ -40,7 +40,7 @@ pub fn binding(member: &Member) -> Ident {
     format_ident!("__field_{}", member_name(member), span = Span::mixed_site())
 }
 
-fn is_punct(token: Option<&TokenTree>, character: char) -> bool {
+pub fn is_punct(token: Option<&TokenTree>, character: char) -> bool {
     matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == character)
 }
 
@@ -63,6 +63,18 @@ fn field_access(tokens: &[TokenTree]) -> Option<&TokenTree> {
 
 fn unraw(token: &TokenTree) -> String {
     token.to_string().trim_start_matches("r#").to_owned()
+}
+
+/// The expression of an attribute that is evaluated with no value and no context at hand.
+pub fn standalone<'a>(attr: &'a Attr, errors: &Errors) -> Option<&'a Expr> {
+    let (expr, scope) = (attr.expr()?, Scope { has_context: true, members: &[], in_variant: false });
+    match Code::new(expr, scope, &Errors::default()) {
+        Some(code) if !code.reads_self && !code.reads_context => Some(expr),
+        _ => errors.none(
+            expr,
+            format!("`{}` cannot read `self` or `ctx`; give a value that needs neither", attr.name),
+        ),
+    }
 }
 
 impl Code {

@@ -4,6 +4,7 @@ mod body;
 mod case;
 mod check;
 mod code;
+mod condition;
 mod constraint;
 mod union;
 
@@ -114,7 +115,7 @@ impl Model {
             examples: attrs
                 .all()
                 .filter(|attr| attr.name == "example")
-                .filter_map(|attr| attr.expr().cloned())
+                .filter_map(|attr| code::standalone(attr, errors).cloned())
                 .collect(),
             omits,
             checks: if matches!(data, Data::Refused) { Vec::new() } else { builder.checks },

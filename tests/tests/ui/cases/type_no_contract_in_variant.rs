@@ -1,0 +1,13 @@
+use contract_core::Contract;
+
+struct Plain;
+
+#[derive(Contract)]
+#[contract(tag = "type")]
+enum Reply {
+    Held(Plain), // mistake
+}
+
+fn main() {
+    let _ = Reply::from_json("{}").map(|reply| reply.to_json());
+}

@@ -1,0 +1,13 @@
+use contract_core::Contract;
+
+struct Plain;
+
+#[derive(Contract)]
+struct Reply {
+    #[contract(len = 1..)]
+    value: Option<Vec<Plain>>, // mistake
+}
+
+fn main() {
+    let _ = Reply::from_json("{}").map(|reply| reply.to_json());
+}
