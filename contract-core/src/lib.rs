@@ -10,7 +10,6 @@ mod failure;
 mod format;
 mod interop;
 mod json;
-mod member;
 mod outcome;
 mod provider;
 mod record;
@@ -30,6 +29,8 @@ pub mod __private;
 mod decode;
 #[allow(missing_docs)]
 mod encode;
+#[allow(missing_docs)]
+mod member;
 #[allow(missing_docs)]
 mod semantic;
 #[allow(missing_docs)]

@@ -91,12 +91,20 @@ choices! {
     [V, S] indexmap::IndexMap<T, V, S> => keys;
 }
 
-/// As from `ctx.labels.get(…)`: where there is no collection, there is no choice.
-impl<C: Choices + ?Sized> Choices for Option<&C> {
+impl<C: Choices + ?Sized> Choices for &C {
     type Choice = C::Choice;
 
     fn choices(&self) -> impl Iterator<Item = &C::Choice> {
-        self.iter().flat_map(|collection| collection.choices())
+        C::choices(self)
+    }
+}
+
+/// As from `ctx.labels.get(…)`: where there is no collection, there is no choice.
+impl<C: Choices> Choices for Option<C> {
+    type Choice = C::Choice;
+
+    fn choices(&self) -> impl Iterator<Item = &C::Choice> {
+        self.iter().flat_map(C::choices)
     }
 }
 

@@ -65,7 +65,7 @@ keys! {
     "unique" Nothing VALUE | VIA, false "unique";
     "each" List VALUE, false "each(len = 1..)";
     "keys" List VALUE, false "keys(len = 1..)";
-    "context" Value TYPE | FIELD, false "context = Ticket";
+    "context" Value TYPE | VALUE, false "context = Ticket";
     "rule" List TYPE | VARIANT, false "rule(name, require = self.low <= self.high)";
     "not_blank" Nothing VALUE, false "not_blank";
     "equals" Value VALUE, false "equals = ctx.id";

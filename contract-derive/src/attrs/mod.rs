@@ -226,8 +226,9 @@ fn entry(input: ParseStream<'_>, place: Places, from_serde: bool, errors: &Error
         || syn::Error::new(written.span(), format!("`{}` is written as in `{}`", key.name, key.example));
     let value = if input.peek(Token![=]) && matches!(key.takes, Takes::Value | Takes::Either) {
         input.parse::<Token![=]>()?;
-        let takes_type =
-            key.name == "via" || key.name == "crate" || (key.name == "context" && place != FIELD);
+        let takes_type = key.name == "via"
+            || key.name == "crate"
+            || (key.name == "context" && place & (FIELD | ITEM) == 0);
         let value = match takes_type {
             _ if input.is_empty() || input.peek(Token![,]) => return Err(expected()),
             true if input.peek(LitStr) => {
@@ -281,7 +282,12 @@ fn known_key(written: &Ident, place: Places, from_serde: bool, errors: &Errors) 
             let way_out = match place {
                 ITEM if key.places & FIELD != 0 => "; move it out of `each(…)` or `keys(…)`",
                 keys::VIA => "; with `via`, the other type gives the shape",
-                keys::STRUCT if key.places & FIELD != 0 => "; move it to the field that it is about",
+                keys::VARIANT if key.name == "skip" => {
+                    "; every variant must be able to be written, so remove this"
+                }
+                keys::STRUCT | keys::VARIANT if key.places & FIELD != 0 => {
+                    "; move it to the field that it is about"
+                }
                 FIELD if key.name == "rule" => "; move it to the type, and name the field with `at = field`",
                 FIELD | keys::VARIANT if key.places & keys::ENUM != 0 => "; move it above the type",
                 _ => "",

@@ -85,7 +85,7 @@ pub fn revealed_values(check: &Check, code: &Code) -> TokenStream {
 
 impl Expander<'_> {
     fn checks(&self) -> TokenStream {
-        let Self { checker, at, shape, .. } = self;
+        let Self { at, shape, .. } = self;
         let place = |index: usize| {
             let index = index as u16;
             quote!(let #at = __p::Place(#shape, #index);)

@@ -136,6 +136,7 @@ impl Builder<'_> {
             scope,
             variant: around.variant,
             field: None,
+            projection: None,
             live: &live,
             checks: &mut self.checks,
             errors,
@@ -176,8 +177,6 @@ impl Builder<'_> {
             let default_name = || {
                 around.case.map_or_else(|| member_name(member), |case| case.of_field(&member_name(member)))
             };
-            let projection =
-                attrs.one("context", errors).and_then(|attr| Code::unquoted(attr.expr()?, scope, errors));
             let built = Field {
                 member: member.clone(),
                 ty: field.ty.clone(),
@@ -191,7 +190,7 @@ impl Builder<'_> {
                 presence: presence(attrs, style, errors)
                     .or_else(|| of_struct().map(Presence::Default))
                     .unwrap_or(Presence::Required),
-                projection,
+                projection: reader.projection.take(),
             };
             if holds_option(&field.ty).and_then(holds_option).is_some()
                 && !matches!(built.presence, Presence::Optional)

@@ -90,6 +90,8 @@ pub struct Reader<'a> {
     pub scope: Scope<'a>,
     pub variant: Option<usize>,
     pub field: Option<usize>,
+    /// The context that was given for what `field` holds.
+    pub projection: Option<Code>,
     /// The fields that are in the contract, for `at`.
     pub live: &'a [syn::Member],
     pub checks: &'a mut Vec<Check>,
@@ -135,6 +137,12 @@ impl Reader<'_> {
                         self.of_value(attr, &options, reveal)
                     };
                     self.checks.extend(check.map(|check| Check { within: within.to_vec(), ..check }));
+                }
+                "context" if self.field.is_some() => {
+                    if self.projection.is_some() {
+                        errors.at(&attr.key, "`context` is given twice; all that a field holds shares one");
+                    }
+                    self.projection = attr.expr().and_then(|expr| Code::unquoted(expr, self.scope, errors));
                 }
                 "multiple_of" if within.contains(&Within::Keys) => {
                     errors.at(
@@ -214,9 +222,10 @@ impl Reader<'_> {
                         "`reveal` sends the choices before there is a reply, so they cannot read `self`",
                     );
                 }
+                let choices = if code.words == "context" { "the allowed values" } else { &code.words };
                 Some(Check {
                     reveal: reveal.is_some(),
-                    ..named(format!("must be one of {}", code.words), Test::OneOf(code))
+                    ..named(format!("must be one of {choices}"), Test::OneOf(code))
                 })
             }
             _ => {

@@ -50,7 +50,7 @@ pub enum Bound {
 
 pub enum Count {
     Literal(usize),
-    Constant { expr: Expr, less_one: bool },
+    Constant { expr: Box<Expr>, less_one: bool },
 }
 
 const FORMATS: [(&str, &str); 10] = [
@@ -201,7 +201,9 @@ fn count(expr: &Expr, less_one: bool, errors: &Errors) -> Option<Count> {
                 Err(_) => errors.none(expr, "a length is a whole number, from 0 up"),
             }
         }
-        Bound::Constant(expr) | Bound::Untyped { expr, .. } => Some(Count::Constant { expr, less_one }),
+        Bound::Constant(expr) | Bound::Untyped { expr, .. } => {
+            Some(Count::Constant { expr: expr.into(), less_one })
+        }
     }
 }
 

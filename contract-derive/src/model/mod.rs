@@ -204,6 +204,7 @@ impl Builder<'_> {
             scope,
             variant: None,
             field: None,
+            projection: None,
             live: &[],
             checks: &mut self.checks,
             errors: self.errors,

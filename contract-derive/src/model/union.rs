@@ -133,8 +133,16 @@ impl Builder<'_> {
             _ => {}
         }
         let scope = Scope { has_context: self.has_context, members: &[], in_variant: false };
-        Reader { scope, variant: None, field: None, live: &[], checks: &mut self.checks, errors }
-            .read(attrs, doubtful);
+        Reader {
+            scope,
+            variant: None,
+            field: None,
+            projection: None,
+            live: &[],
+            checks: &mut self.checks,
+            errors,
+        }
+        .read(attrs, doubtful);
         Data::Enum { tagging, variants }
     }
 }

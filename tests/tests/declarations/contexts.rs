@@ -94,7 +94,7 @@ fn a_projection_may_read_the_context_and_the_value() {
         Document {
             #[contract(one_of = ctx.documents)]
             id: String,
-            #[contract(context = ctx.documents.get(&self.id).map_or("", String::as_str))]
+            #[contract(each(context = ctx.documents.get(&self.id).map_or("", String::as_str)))]
             quotes: Vec<Quote>,
             #[contract(quote_of = ctx.documents.get(&self.id))]
             first: String,
@@ -140,6 +140,7 @@ fn one_of_takes_any_collection_or_iterator() {
 
     struct Known {
         list: Vec<String>,
+        maybe: Option<Vec<String>>,
         shared: Arc<[Box<str>]>,
         hashed: HashSet<String>,
         sorted: BTreeSet<u64>,
@@ -152,7 +153,7 @@ fn one_of_takes_any_collection_or_iterator() {
     struct Reply {
         #[contract(one_of = FIXED, one_of = ["a"], one_of = &["a"], one_of = vec!["a".to_owned()], reveal)]
         #[contract(one_of = ctx.list, one_of = &ctx.list, one_of = ctx.shared, one_of = ctx.hashed)]
-        #[contract(one_of = ctx.map, one_of = ctx.map.keys(), one_of = ctx.map.get("a"))]
+        #[contract(one_of = ctx.maybe, one_of = ctx.map, one_of = ctx.map.keys(), one_of = ctx.map.get("a"))]
         #[contract(one_of = ctx.list.iter().map(|word| word.to_lowercase()), one_of = "a,c".split(','))]
         text: Option<Sensitive<String>>,
         #[contract(one_of = [1, 3], one_of = 0..2, one_of = ctx.sorted, one_of = [1.0])]
@@ -164,6 +165,7 @@ fn one_of_takes_any_collection_or_iterator() {
     let words = || vec!["a".to_owned()];
     let known = Known {
         list: words(),
+        maybe: Some(words()),
         shared: ["a".into()].into(),
         hashed: words().into_iter().collect(),
         sorted: [1].into(),
@@ -173,7 +175,7 @@ fn one_of_takes_any_collection_or_iterator() {
     let read = |text| found(Reply::from_json_with(text, &known));
     assert_eq!(read(r#"{"text":"a","number":1,"letter":"a"}"#), [""; 0]);
     assert_eq!(read(r#"{"text":null,"number":1,"letter":"a"}"#), [""; 0]);
-    assert_eq!(read(r#"{"text":"b","number":2,"letter":"b"}"#).len(), 13 + 4 + 3);
+    assert_eq!(read(r#"{"text":"b","number":2,"letter":"b"}"#).len(), 14 + 4 + 3);
 }
 
 #[test]

@@ -9,7 +9,7 @@ struct Quote {
 
 #[derive(Contract)]
 struct Reply {
-    value: Vec<Quote>, // mistake
+    value: Quote, // mistake
 }
 
 fn main() {
