@@ -4,6 +4,7 @@ mod digits;
 mod keys;
 mod limits;
 mod lookahead;
+mod nested;
 mod number;
 mod pull;
 mod scanner;

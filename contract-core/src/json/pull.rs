@@ -2,13 +2,17 @@
 
 use std::borrow::Cow;
 
+use super::nested::quoted_json;
 use super::string::next_special;
 use super::{Fault, Scanner};
 
 pub(crate) type Pulled<T = ()> = Result<T, Fault>;
 
 /// A reader for providers' envelopes, where `null` stands for an empty value of any type.
-pub(crate) struct Pull<'a>(Scanner<'a>);
+pub(crate) struct Pull<'a> {
+    scanner: Scanner<'a>,
+    member: usize,
+}
 
 impl<'a> Pull<'a> {
     /// Past the deepest value that can be decoded, so that such a value is refused by the limit that it breaks.
@@ -17,24 +21,78 @@ impl<'a> Pull<'a> {
     /// Reads `text`, which must be one object and nothing else.
     #[inline]
     pub fn document(text: &'a str, visit: impl FnMut(&mut Self, &str) -> Pulled) -> Pulled {
-        let mut pull = Self(Scanner::new(text));
-        if pull.peek() != b'{' {
+        Self::document_from(text, 0, visit)
+    }
+
+    /// As [`document`](Self::document), without the members before `member`: 0, or what
+    /// [`member_start`](Self::member_start) gave for a text that was the same up to there.
+    #[inline]
+    pub fn document_from(
+        text: &'a str,
+        member: usize,
+        visit: impl FnMut(&mut Self, &str) -> Pulled,
+    ) -> Pulled {
+        let mut pull = Self { scanner: Scanner { text, pos: member }, member };
+        if member == 0 && !pull.eat(b'{') {
             return Err(Fault::Value);
         }
-        pull.object(visit)?;
-        if pull.0.at_end() { Ok(()) } else { Err(Fault::Value) }
+        if member > 0 || !pull.eat(b'}') {
+            pull.members(visit)?;
+        }
+        if pull.scanner.at_end() { Ok(()) } else { Err(Fault::Value) }
+    }
+
+    /// Where the key that was last read starts.
+    pub fn member_start(&self) -> usize {
+        self.member
     }
 
     /// The first byte of the next value.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> u8 {
-        self.0.peek()
+        let byte = self.scanner.byte();
+        if byte > b' ' { byte } else { self.peek_past_indent() }
+    }
+
+    /// Bodies often come pretty-printed, so a line break and its indent are passed in one step.
+    #[inline(always)]
+    fn peek_past_indent(&mut self) -> u8 {
+        if let Some([b'\n' | b' ', indent @ ..]) = self.rest().first_chunk::<17>() {
+            let others = u128::from_le_bytes(*indent) ^ u128::from_le_bytes([b' '; 16]);
+            self.scanner.pos += 1 + others.trailing_zeros() as usize / 8;
+        }
+        self.scanner.peek()
+    }
+
+    #[inline(always)]
+    fn rest(&self) -> &'a [u8] {
+        self.scanner.text.as_bytes().get(self.scanner.pos..).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == byte;
+        self.scanner.pos += usize::from(found);
+        found
+    }
+
+    /// After an item or a member: whether another follows, or `close` ended the container.
+    #[inline(always)]
+    fn more(&mut self, close: u8) -> Pulled<bool> {
+        self.peek();
+        self.scanner.more(close)
+    }
+
+    /// Moves past a key's colon, and the space that may follow it.
+    #[inline(always)]
+    fn colon(&mut self) -> Pulled {
+        if self.scanner.eat_literal(": ") { Ok(()) } else { self.scanner.expect(b':', Fault::Colon) }
     }
 
     /// Moves past `null`, if it comes next.
     #[inline]
     pub fn null(&mut self) -> bool {
-        self.peek() == b'n' && self.0.eat_literal("null")
+        self.peek() == b'n' && self.scanner.eat_literal("null")
     }
 
     #[inline]
@@ -44,17 +102,27 @@ impl<'a> Pull<'a> {
 
     /// Calls `visit` with each key. It must read or skip the value.
     #[inline]
-    pub fn object(&mut self, mut visit: impl FnMut(&mut Self, &str) -> Pulled) -> Pulled {
-        if !self.0.eat(b'{') {
+    pub fn object(&mut self, visit: impl FnMut(&mut Self, &str) -> Pulled) -> Pulled {
+        if !self.eat(b'{') {
             return self.empty();
         }
-        let mut more = !self.0.eat(b'}');
-        while more {
-            let (key, _) = self.0.key()?;
+        if self.eat(b'}') { Ok(()) } else { self.members(visit) }
+    }
+
+    #[inline]
+    fn members(&mut self, mut visit: impl FnMut(&mut Self, &str) -> Pulled) -> Pulled {
+        loop {
+            if self.peek() != b'"' {
+                return Err(Fault::Key);
+            }
+            self.member = self.scanner.pos;
+            let key = self.quoted()?;
+            self.colon()?;
             visit(self, &key)?;
-            more = self.0.more(b'}')?;
+            if !self.more(b'}')? {
+                return Ok(());
+            }
         }
-        Ok(())
     }
 
     /// Calls `visit` for the value under `wanted`, and skips the other members.
@@ -66,21 +134,37 @@ impl<'a> Pull<'a> {
     /// Calls `visit` for each item. It must read or skip the item.
     #[inline]
     pub fn array(&mut self, mut visit: impl FnMut(&mut Self) -> Pulled) -> Pulled {
-        if !self.0.eat(b'[') {
+        if !self.eat(b'[') {
             return self.empty();
         }
-        let mut more = !self.0.eat(b']');
+        let mut more = !self.eat(b']');
         while more {
             visit(self)?;
-            more = self.0.more(b']')?;
+            more = self.more(b']')?;
         }
         Ok(())
     }
 
     #[inline]
     pub fn string(&mut self, into: &mut Cow<'a, str>) -> Pulled {
-        *into = if self.peek() == b'"' { self.0.string()? } else { self.empty()? };
+        *into = if self.peek() == b'"' { self.quoted()? } else { self.empty()? };
         Ok(())
+    }
+
+    #[inline(always)]
+    fn quoted(&mut self) -> Pulled<Cow<'a, str>> {
+        let (text, start) = (self.scanner.text, self.scanner.pos + 1);
+        let end = next_special(text.as_bytes(), start);
+        if text.as_bytes().get(end) != Some(&b'"') {
+            return self.escaped().map(Cow::Owned);
+        }
+        self.scanner.pos = end + 1;
+        Ok(text[start..end].into())
+    }
+
+    #[inline(never)]
+    fn escaped(&mut self) -> Pulled<String> {
+        quoted_json(&mut self.scanner).map_or_else(|| self.scanner.string().map(Cow::into_owned), Ok)
     }
 
     /// A count. Any other value gives `None`.
@@ -89,7 +173,7 @@ impl<'a> Pull<'a> {
         if !self.peek().is_ascii_digit() {
             return self.skip().map(|()| None);
         }
-        Ok(self.0.number()?.small_integer().map(i64::unsigned_abs))
+        Ok(self.scanner.number()?.small_integer().map(i64::unsigned_abs))
     }
 
     /// Whether the value is `true`.
@@ -100,9 +184,10 @@ impl<'a> Pull<'a> {
     /// The text of the value, as it was written.
     #[inline]
     pub fn raw(&mut self) -> Pulled<&'a str> {
-        let start = self.0.start();
+        self.peek();
+        let start = self.scanner.pos;
         self.skip()?;
-        Ok(&self.0.text[start..self.0.pos])
+        Ok(&self.scanner.text[start..self.scanner.pos])
     }
 
     /// Moves past a value. Its structure is checked; what its escapes mean is not.
@@ -118,7 +203,7 @@ impl<'a> Pull<'a> {
             b'n' => self.empty(),
             b'{' => self.skip_container(b'}', depth),
             b'[' => self.skip_container(b']', depth),
-            _ => self.0.skip_scalar(),
+            _ => self.scanner.skip_scalar(),
         }
     }
 
@@ -126,25 +211,25 @@ impl<'a> Pull<'a> {
         if depth == Self::DEEPEST {
             return Err(Fault::Value);
         }
-        self.0.pos += 1;
-        let mut more = !self.0.eat(close);
+        self.scanner.pos += 1;
+        let mut more = !self.eat(close);
         while more {
             if close == b'}' {
                 if self.peek() != b'"' {
                     return Err(Fault::Key);
                 }
                 self.skip_string()?;
-                self.0.expect(b':', Fault::Colon)?;
+                self.colon()?;
             }
             self.skip_at(depth + 1)?;
-            more = self.0.more(close)?;
+            more = self.more(close)?;
         }
         Ok(())
     }
 
     #[inline]
     fn skip_string(&mut self) -> Pulled {
-        let (bytes, mut pos) = (self.0.text.as_bytes(), self.0.pos + 1);
+        let (bytes, mut pos) = (self.scanner.text.as_bytes(), self.scanner.pos + 1);
         loop {
             pos = next_special(bytes, pos);
             match bytes.get(pos) {
@@ -153,7 +238,7 @@ impl<'a> Pull<'a> {
                 _ => return Err(Fault::OpenString),
             }
         }
-        self.0.pos = pos + 1;
+        self.scanner.pos = pos + 1;
         Ok(())
     }
 }

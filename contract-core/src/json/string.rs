@@ -11,7 +11,7 @@ fn is_special(byte: u8) -> bool {
 
 /// The index of the first special byte in a word, or 8.
 #[inline]
-fn special_in(word: &[u8; 8]) -> usize {
+pub(super) fn special_in(word: &[u8; 8]) -> usize {
     const ONES: u64 = u64::MAX / 255;
     let word = u64::from_le_bytes(*word);
     // Flipping bit 1 puts the quote right after the control characters, so one subtraction finds both.
@@ -105,7 +105,7 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    fn escape(&mut self) -> Result<char, Fault> {
+    pub(super) fn escape(&mut self) -> Result<char, Fault> {
         let escaped = match self.text.as_bytes().get(self.pos + 1) {
             Some(b'"') => '"',
             Some(b'n') => '\n',

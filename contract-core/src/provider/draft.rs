@@ -64,6 +64,8 @@ pub(super) struct Draft {
     pub calls: Vec<ToolCall>,
     /// The blocks of a stream whose text is not the answer.
     pub muted: BTreeSet<u64>,
+    /// What a stream's first event had before its content.
+    pub preamble: String,
     /// Whether a stream's terminal event has come.
     pub terminated: bool,
     pub metadata: Metadata,
@@ -87,7 +89,8 @@ impl Draft {
     }
 
     pub fn add_call(&mut self, parts: CallParts<'_>) {
-        self.calls.push(ToolCall::new(parts.id, parts.name, parts.arguments));
+        // Copied, as an unescaped string may have much room to spare.
+        self.calls.push(ToolCall::new(&*parts.id, &*parts.name, &*parts.arguments));
     }
 
     /// Starts a call whose arguments come later, as fragments of block `index`. An opening `{}` is a placeholder.

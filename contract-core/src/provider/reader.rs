@@ -201,7 +201,8 @@ impl ReplyReader {
             }
             _ if self.done => {}
             Framing::Json => {
-                if utf8(rest).and_then(|body| self.envelope.read_body(body, &mut self.draft)).is_err() {
+                let body = rest.strip_prefix("\u{feff}".as_bytes()).unwrap_or(rest);
+                if utf8(body).and_then(|body| self.envelope.read_body(body, &mut self.draft)).is_err() {
                     self.broken("the body is cut short, or is not this provider's JSON");
                 }
             }

@@ -19,7 +19,7 @@ pub(super) fn mend(
         let applied = allowed.contains(&repair)
             && match repair {
                 Repair::ByteOrderMark => {
-                    text.starts_with('\u{feff}') && blank(text, [0..'\u{feff}'.len_utf8()])
+                    text.starts_with('\u{feff}') && blank(text, std::iter::once(0..'\u{feff}'.len_utf8()))
                 }
                 Repair::Fence => fence(text).is_some_and(|marks| blank(text, marks)),
                 Repair::EnumCase => recase(text, read),
@@ -30,7 +30,7 @@ pub(super) fn mend(
     }
 }
 
-fn blank<const N: usize>(text: &mut String, spans: [Span; N]) -> bool {
+fn blank(text: &mut String, spans: impl IntoIterator<Item = Span>) -> bool {
     spans.into_iter().for_each(|span| text.replace_range(span.clone(), &" ".repeat(span.len())));
     true
 }

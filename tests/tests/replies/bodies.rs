@@ -228,3 +228,10 @@ fn providers_have_one_name_in_text_and_in_json() {
     }
     assert!("llamacpp".parse::<Provider>().unwrap_err().to_string().contains("llama-cpp"));
 }
+
+#[test]
+fn a_byte_order_mark_is_dropped_from_the_envelope_and_kept_in_the_answer() {
+    let mut response = answer(OpenAi, "\u{feff}1");
+    response.body_mut().splice(0..0, "\u{feff}".bytes());
+    assert_eq!(read(OpenAi, &response).text().unwrap(), "\u{feff}1");
+}

@@ -58,3 +58,14 @@ fn damaged_responses_never_panic_and_do_not_depend_on_chunks() {
         }
     }
 }
+
+#[test]
+fn any_text_comes_out_of_its_envelope_as_it_went_in() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let pieces = ["\"", "\"", "\",\"", "a", "key", "a longer run of text", "é", "😀", "\\", "\n", "\u{1}"];
+    for _ in 0..3000 {
+        let kinds = random.usize(1..=pieces.len());
+        let text: String = (0..random.usize(..80)).map(|_| pieces[random.usize(..kinds)]).collect();
+        assert_eq!(Provider::Vllm.read(&answer(Provider::Vllm, &text)).text().unwrap(), text);
+    }
+}

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use contract_core::FailureKind::*;
 use contract_core::{Client, Provider, Recovery};
+use contract_examples::triage::{Ticket, TriageReply};
 use contract_tests::envelopes::{error, events, json_response, response, stream, with_header};
 use contract_tests::server::{Act, Server};
 use serde_json::json;
@@ -162,7 +163,7 @@ async fn each_form_of_retry_delay_is_waited_for() {
         );
         while !run.is_finished() {
             assert!(server.request_count() < 2 || started.elapsed().as_millis() >= delay_ms.into());
-            tokio::time::advance(Duration::from_millis(100)).await;
+            tokio::time::advance(Duration::from_millis(5)).await;
         }
         let run = run.await.unwrap();
         assert_eq!(
@@ -204,4 +205,15 @@ async fn deltas_reach_the_callback_for_every_provider() {
             provider != Provider::Groq
         );
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_client_is_shared_between_threads_and_its_futures_move_between_them() {
+    let server = Server::scripted([says(r#"{"result":{"status":"refused","reason":"No."}}"#)]);
+    let client = std::sync::Arc::new(client(CHAT, &server));
+    let run = tokio::spawn(async move {
+        let ticket = Ticket { id: "T-1042".into(), text: "Help.".into() };
+        client.ask_with::<TriageReply>(task(), &ticket).await
+    });
+    assert_eq!(run.await.unwrap().record.role, Some(contract_core::Role::Refusal));
 }

@@ -30,10 +30,15 @@ pub(super) fn event(text: &str, draft: &mut Draft) -> Pulled {
 
 fn read(text: &str, draft: &mut Draft, streamed: bool) -> Pulled {
     let mut finish_reason = Cow::default();
-    Pull::document(text, |json, key| match key {
+    // Each event of a stream starts with the same id, model and so on, which need be read only once.
+    let known = if text.starts_with(&draft.preamble) { draft.preamble.len() } else { 0 };
+    Pull::document_from(text, known, |json, key| match key {
         "id" => draft.read_id(json),
         "model" => draft.read_model(json),
         "choices" => {
+            if streamed && draft.preamble.is_empty() {
+                draft.preamble.push_str(&text[..json.member_start()]);
+            }
             let mut position = 0;
             json.array(|json| {
                 position += 1;
