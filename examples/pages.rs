@@ -91,8 +91,11 @@ struct Flags {
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn Error>> {
     let flags = Flags::parse();
-    let text =
-        std::fs::read_to_string(&flags.file).map_err(|error| format!("{}: {error}", flags.file.display()))?;
+    let bytes = std::fs::read(&flags.file).map_err(|error| format!("{}: {error}", flags.file.display()))?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed {
+        return Err(format!("{}: the file is neither UTF-8 nor UTF-16", flags.file.display()).into());
+    }
     let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
     for expense in extract(&flags.model.client(), &lines).await.map_err(|failure| failure.to_string())? {
         println!("{}", serde_json::to_string(&expense)?);

@@ -3,3 +3,9 @@
 pub mod envelopes;
 pub mod server;
 pub mod types;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/recovery.md")]
+#[doc = include_str!("../../docs/records.md")]
+#[doc = include_str!("../../docs/replies.md")]
+mod pages_on_runs {}

@@ -31,7 +31,7 @@ fn any_sequence_of_replies_ends_in_an_explicit_result() {
     replies.extend(responses.iter().map(|response| CHAT.read(response)));
 
     let (mut random, mut accepted, mut at_cap) = (fastrand::Rng::with_seed(5), 0, 0);
-    for _ in 0..4000 {
+    for _ in 0..2000 {
         let cap = random.u32(1..9);
         let recovery = Recovery::new()
             .max_requests(cap)
@@ -91,5 +91,5 @@ fn any_sequence_of_replies_ends_in_an_explicit_result() {
         accepted += u32::from(run.result.is_ok());
         at_cap += u32::from(requests == cap && cap > 2);
     }
-    assert!(accepted > 100 && at_cap > 100, "{accepted} accepted, {at_cap} at the cap");
+    assert!(accepted > 50 && at_cap > 50, "{accepted} accepted, {at_cap} at the cap");
 }

@@ -163,7 +163,7 @@ async fn each_form_of_retry_delay_is_waited_for() {
         );
         while !run.is_finished() {
             assert!(server.request_count() < 2 || started.elapsed().as_millis() >= delay_ms.into());
-            tokio::time::advance(Duration::from_millis(5)).await;
+            tokio::time::advance(Duration::from_millis(10)).await;
         }
         let run = run.await.unwrap();
         assert_eq!(
