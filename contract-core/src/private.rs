@@ -16,6 +16,7 @@ pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use crate::decode::{Declared, Decoder, Defaulted, shape_of};
 pub use crate::encode::{Reflect, View, serialize};
 pub use crate::interop::deserialize;
+pub use crate::json::Known;
 pub use crate::member::*;
 pub use crate::schema::{for_schemars, schema_name};
 pub use crate::semantic::*;
@@ -41,7 +42,16 @@ pub const fn field<T: Declared>(
     key: &'static str,
     constraints: &'static [Constraint],
 ) -> Field {
-    Field { name, key, ident: name, doc: "", shape: shape_of::<T>, constraints, presence: Presence::Required }
+    Field {
+        name,
+        key,
+        known: Known::new(key, key.len()),
+        ident: name,
+        doc: "",
+        shape: shape_of::<T>,
+        constraints,
+        presence: Presence::Required,
+    }
 }
 
 /// Where a value is, to tell it from others.

@@ -8,7 +8,7 @@ use crate::shape::{Layout, Shape};
 impl Decoder<'_> {
     pub(crate) fn any(&mut self) -> Option<Value> {
         match self.scanner.peek() {
-            b'"' => self.text(&[]).map(|text| Value::String(text.into_owned())),
+            b'"' => self.string(&[]).map(Value::String),
             b'[' => self.list(&Shape::Any, &[]).map(Value::Array),
             b'{' => {
                 let mut map = Map::new();

@@ -54,66 +54,74 @@ pub struct Decoder<'a> {
     /// A key may be there twice where the decoder could not tell.
     doubts_syntax: bool,
     lookahead: Lookahead,
+    /// Where a string with escapes is put together, so that the value gets just the room that it needs.
+    unescaped: String,
     /// For the struct that is about to be read, where it shares its object.
     shared: Option<object::Shared>,
 }
 
 /// Puts `text` through the parse and schema gates.
-#[inline]
+#[inline(always)]
 pub(crate) fn read<T: Declared>(text: &str, layout: Layout, limits: &Limits) -> Result<T, Failure> {
-    let mut value = None;
-    read_into(&mut value, Subject { shape: T::SHAPE, layout }, text, limits)?;
-    value.ok_or_else(unreadable)
-}
-
-#[cold]
-fn unreadable() -> Failure {
-    Failure::new(FailureKind::Parse, "the text could not be read")
-}
-
-fn read_into(root: &mut dyn Slot, subject: Subject, text: &str, limits: &Limits) -> Result<(), Failure> {
-    input::check_size(text.len(), limits).map_err(|failure| failure.about(subject))?;
-    let mut decoder = Decoder::new(text, subject.layout, *limits);
-    if subject.layout.wrapped_root {
-        decoder.keyed(std::slice::from_ref(Layout::RESULT), &mut [root]);
-    } else {
-        root.fill(&mut decoder, &[]);
-    }
-    decoder.broken |= !decoder.scanner.at_end();
-    if decoder.broken || decoder.found.count() > 0 {
-        Err(decoder.into_failure().about(subject))
-    } else {
-        Ok(())
+    let mut decoder = Decoder::new(text, layout, limits);
+    let value = if decoder.starts_at_root() { T::decode(&mut decoder, &[]) } else { decoder.indirect_root() };
+    match value {
+        Some(value) if decoder.has_passed() => Ok(value),
+        _ => Err(decoder.failure(T::SHAPE, layout)),
     }
 }
 
 impl<'a> Decoder<'a> {
-    #[inline]
-    fn new(text: &'a str, layout: Layout, limits: Limits) -> Self {
+    fn new(text: &'a str, layout: Layout, limits: &Limits) -> Self {
         Self {
             scanner: Scanner::new(text),
             layout,
-            limits,
+            limits: *limits,
             depth: 0,
             found: Violations::new(limits.violations),
             broken: false,
             doubts_syntax: false,
             lookahead: Lookahead::default(),
+            unescaped: String::new(),
             shared: None,
         }
     }
 
+    #[inline]
+    fn starts_at_root(&self) -> bool {
+        !self.layout.wrapped_root && self.scanner.text.len() <= self.limits.bytes
+    }
+
+    /// Reads a root that is wrapped, unless the text is too long.
+    #[inline]
+    fn indirect_root<T: Declared>(&mut self) -> Option<T> {
+        let mut value = None;
+        if self.scanner.text.len() <= self.limits.bytes {
+            self.keyed(std::slice::from_ref(Layout::RESULT), &mut [&mut value]);
+        }
+        value
+    }
+
+    fn has_passed(&mut self) -> bool {
+        !self.broken && self.found.kept.is_empty() && self.scanner.at_end()
+    }
+
     #[cold]
-    fn into_failure(self) -> Failure {
-        if (self.broken || self.doubts_syntax)
-            && let Err(error) = check_document(self.scanner.text, &self.limits)
-        {
-            return Failure::from_syntax(error);
-        }
-        if self.broken {
-            return Failure::from_syntax(SyntaxError::new("syntax", "the text could not be read", 0..0));
-        }
-        Failure::from_violations(FailureKind::Schema, self.found)
+    fn failure(&mut self, shape: &'static Shape, layout: Layout) -> Failure {
+        let (text, is_broken) =
+            (self.scanner.text, self.broken || !self.scanner.at_end() || self.found.kept.is_empty());
+        let syntax =
+            || (is_broken || self.doubts_syntax).then(|| check_document(text, &self.limits).err()).flatten();
+        let failure =
+            input::check_size(text.len(), &self.limits).err().or_else(|| syntax().map(Failure::from_syntax));
+        let failure = failure.unwrap_or_else(|| match is_broken {
+            true => Failure::from_syntax(SyntaxError::new("syntax", "the text could not be read", 0..0)),
+            false => Failure::from_violations(
+                FailureKind::Schema,
+                std::mem::replace(&mut self.found, Violations::new(0)),
+            ),
+        });
+        failure.about(Subject { shape, layout })
     }
 
     /// Gives up at bad syntax. With the cursor at the end, every loop that is under way ends too.
@@ -141,7 +149,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// After an item or a member: whether another follows.
-    #[inline]
+    #[inline(always)]
     fn more(&mut self, close: u8) -> Option<bool> {
         let more = self.scanner.more(close);
         self.or_stop(more)
@@ -157,7 +165,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Moves past a value that is read at another time.
-    #[inline]
+    #[inline(always)]
     fn jump(&mut self) -> Result<(), Fault> {
         self.lookahead.jump(&mut self.scanner, self.limits.depth.saturating_sub(self.depth))
     }
@@ -187,7 +195,7 @@ impl<'a> Decoder<'a> {
 
     /// Reads `text`, which stands for what is at `span` but is not there as JSON: a default, or an integer key.
     fn read_apart(&mut self, text: &str, span: &Span, slot: &mut dyn Slot, constraints: &[Constraint]) {
-        let mut apart = Decoder::new(text, Layout::PLAIN, self.limits);
+        let mut apart = Decoder::new(text, Layout::PLAIN, &self.limits);
         slot.fill(&mut apart, constraints);
         if apart.broken {
             apart.refuse::<()>("max_depth", "must not nest past the depth limit", 0..0);

@@ -8,32 +8,52 @@ use crate::shape::{Constraint, Integers, Shape};
 /// Whether machine arithmetic already shows that `number` meets every constraint.
 ///
 /// Rounding keeps order, so a double strictly inside a bound comes from digits that are inside it too.
-#[inline]
+#[inline(always)]
 fn plainly_meets(number: &Number<'_>, nearest: f64, constraints: &[Constraint]) -> bool {
-    constraints.iter().all(|constraint| match constraint {
-        Constraint::Minimum(bound) => nearest > bound.high || (number.is_short() && bound.is_short(nearest)),
-        Constraint::Maximum(bound) => nearest < bound.low || (number.is_short() && bound.is_short(nearest)),
+    for constraint in constraints {
+        let is_inside = matches!(constraint, Constraint::Minimum(bound) if nearest > bound.high)
+            || matches!(constraint, Constraint::Maximum(bound) if nearest < bound.low);
+        if !is_inside && !meets_narrowly(number.short(), nearest, constraint) {
+            return false;
+        }
+    }
+    true
+}
+
+/// The rest of `plainly_meets`: a number on its bound, and the rarer constraints.
+#[inline(never)]
+fn meets_narrowly(short: Option<(u64, u32)>, nearest: f64, constraint: &Constraint) -> bool {
+    match constraint {
+        Constraint::Minimum(bound) | Constraint::Maximum(bound) => short.is_some() && bound.is_short(nearest),
         Constraint::ExclusiveMinimum(bound) => nearest > bound.high,
         Constraint::ExclusiveMaximum(bound) => nearest < bound.low,
         Constraint::MultipleOf(step) => {
-            number.is_short() && step.scaled().and_then(|step| number.is_multiple_of(step)) == Some(true)
+            short.zip(step.scaled()).is_some_and(|((digits, decimals), (step, scale))| {
+                let scaled = scale
+                    .checked_sub(decimals)
+                    .and_then(|shift| digits.checked_mul(10u64.checked_pow(shift)?));
+                scaled.and_then(|scaled| scaled.checked_rem(step)) == Some(0)
+            })
         }
         _ => true,
-    })
+    }
 }
 
 impl<'a> Decoder<'a> {
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, shape: &'static Shape) -> Option<Number<'a>> {
-        if !matches!(self.scanner.peek(), b'-' | b'0'..=b'9') {
-            return self.wrong_type(shape);
-        }
-        let scanned = self.scanner.number();
-        self.or_stop(scanned)
+        let start = self.scanner.start();
+        self.scanner.number().map_or_else(|_| self.no_number(shape, start), Some)
     }
 
-    fn span_of(&self, number: &Number<'_>) -> Span {
-        self.scanner.pos - number.text.len()..self.scanner.pos
+    #[cold]
+    fn no_number<T>(&mut self, shape: &'static Shape, start: usize) -> Option<T> {
+        self.scanner.pos = start;
+        self.wrong_type(shape)
+    }
+
+    fn span_of(&self, number: &str) -> Span {
+        self.scanner.pos - number.len()..self.scanner.pos
     }
 
     /// Checks every spelling in `spellings` exactly, and reports each constraint at most once.
@@ -67,7 +87,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads an integer of the type that `shape` describes, as its two's complement.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn integer(&mut self, shape: &'static Shape, constraints: &[Constraint]) -> Option<u128> {
         let Shape::Integer(integers) = shape else { return self.wrong_type(shape) };
         let number = self.number(shape)?;
@@ -77,18 +97,18 @@ impl<'a> Decoder<'a> {
             {
                 Some(i128::from(value) as u128)
             }
-            _ => self.exact_integer(number, integers, constraints),
+            _ => self.exact_integer(number.text(), integers, constraints),
         }
     }
 
     #[inline(never)]
     fn exact_integer(
         &mut self,
-        number: Number<'_>,
+        number: &str,
         integers: &Integers,
         constraints: &[Constraint],
     ) -> Option<u128> {
-        let (digits, span) = (number.digits(), self.span_of(&number));
+        let (digits, span) = (Digits::new(number), self.span_of(number));
         if !digits.is_integer() {
             return self.refuse("type", "must be an integer", span);
         }
@@ -107,12 +127,12 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn f64(&mut self, constraints: &[Constraint]) -> Option<f64> {
         let number = self.number(&Shape::F64)?;
         let value = number.to_f64();
         if !(value.is_finite() && plainly_meets(&number, value, constraints)) {
-            self.check_float(number, value.is_finite().then_some(value), constraints)?;
+            self.check_float(number.text(), value.is_finite().then_some(value), constraints)?;
         }
         Some(value)
     }
@@ -123,7 +143,7 @@ impl<'a> Decoder<'a> {
         let is_plain = constraints.is_empty()
             || (number.is_very_short() && plainly_meets(&number, number.to_f64(), constraints));
         if !(value.is_finite() && is_plain) {
-            self.check_float(number, value.is_finite().then_some(value), constraints)?;
+            self.check_float(number.text(), value.is_finite().then_some(value), constraints)?;
         }
         Some(value)
     }
@@ -131,11 +151,11 @@ impl<'a> Decoder<'a> {
     #[inline(never)]
     fn check_float(
         &mut self,
-        number: Number<'_>,
+        number: &str,
         stored: Option<impl zmij::Float>,
         constraints: &[Constraint],
     ) -> Option<()> {
-        let (written, span) = (number.digits(), self.span_of(&number));
+        let (written, span) = (Digits::new(number), self.span_of(number));
         let Some(stored) = stored else {
             self.check_digits(&[written], constraints, &span)?;
             let code = if written.is_negative() { "minimum" } else { "maximum" };
@@ -152,7 +172,7 @@ impl<'a> Decoder<'a> {
     #[cfg(feature = "rust_decimal")]
     pub(crate) fn exact_number(&mut self, constraints: &[Constraint]) -> Option<(Number<'a>, Span)> {
         let number = self.number(&Shape::Decimal)?;
-        let span = self.span_of(&number);
+        let span = self.span_of(number.text());
         if !constraints.is_empty() && !plainly_meets(&number, number.to_f64(), constraints) {
             self.check_digits(&[number.digits()], constraints, &span)?;
         }

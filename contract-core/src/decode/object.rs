@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::slot::Reader;
 use super::{Decoder, Slot};
 use crate::failure::{Expected, Segment};
-use crate::json::{KeySet, Span, same_bytes};
+use crate::json::{KeySet, Span};
 use crate::shape::{Body, Field, Form, JsonTypes, Layout, Presence, Shape, Style};
 
 /// What a struct must know where its object is not its alone.
@@ -72,25 +72,29 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn body(&mut self, body: &'static Body, shared: Shared, slots: &mut [&mut dyn Slot]) {
+        if body.style == Style::Record && body.fields.len() != 1 {
+            self.object(body.fields, Some(body), shared, slots);
+        } else {
+            self.unusual_body(body, shared, slots);
+        }
+    }
+
+    fn unusual_body(&mut self, body: &'static Body, shared: Shared, slots: &mut [&mut dyn Slot]) {
         match body.style {
-            Style::Record if body.sole_flattened().is_some() => {
+            Style::Record if matches!(body.fields, [Field { presence: Presence::Flattened(_), .. }]) => {
                 let ignores = body.ignore_unknown && shared.others == Others::Unknown;
                 self.shared =
                     Some(Shared { others: if ignores { Others::Ignored } else { shared.others }, ..shared });
                 slots[0].fill(self, &[]);
             }
-            Style::Record => {
-                self.object(body.fields, Some(body), shared, slots);
-            }
+            Style::Record => _ = self.object(body.fields, Some(body), shared, slots),
             Style::Newtype => slots[0].fill(self, body.fields[0].constraints),
             Style::Tuple => self.tuple(body.fields, slots),
             // The arguments of a tool are an object, even where there are none.
             Style::Unit if self.layout.root_variant.is_some() => self.keyed(&[], &mut []),
-            Style::Unit => {
-                self.null();
-            }
+            Style::Unit => _ = self.null(),
         }
     }
 
@@ -102,32 +106,40 @@ impl<'a> Decoder<'a> {
         slots: &mut [&mut dyn Slot],
     ) -> Option<()> {
         let (start, mut more) = match shared.resumes {
-            Some(start) => (start, self.more(b'}')?),
+            Some(start) => (start, self.more_keys()?),
             None if self.scanner.peek() == b'{' => (self.scanner.pos, self.open(b'}')?),
             None => return self.refuse_next("type", Expected::Types(JsonTypes::OBJECT)),
         };
         // Models write keys in the schema's order, so the next one is compared as bytes, unread.
-        let mut in_order = 0;
-        for (field, slot) in fields.iter().zip(slots.iter_mut()) {
-            if !more
-                || self.scanner.peek() != b'"'
-                || field.key.is_empty()
-                || !self.scanner.eat_literal(field.key)
-            {
-                break;
-            }
+        let (mut expected, mut unfilled) = (fields.iter(), slots.iter_mut());
+        while more
+            && let Some(field) = expected.as_slice().first()
+            && self.scanner.eat_known(self.scanner.window(), &field.known)
+            && let Some(slot) = unfilled.next()
+        {
+            expected.next();
             self.field(field, *slot);
-            more = self.more(b'}')?;
-            in_order += 1;
+            more = self.more_keys()?;
         }
-        if more || in_order < fields.len() {
+        if more || expected.len() > 0 {
+            let in_order = fields.len() - expected.len();
             return self.rest(Progress { start, in_order, more }, fields, body, shared, slots);
         }
         self.depth -= 1;
         Some(())
     }
 
-    #[inline]
+    /// After a member: whether another follows. If so, the cursor stands at its key.
+    #[inline(always)]
+    fn more_keys(&mut self) -> Option<bool> {
+        if self.scanner.text.as_bytes().get(self.scanner.pos..self.scanner.pos + 2) == Some(b",\"") {
+            self.scanner.pos += 1;
+            return Some(true);
+        }
+        self.more(b'}').inspect(|more| _ = more.then(|| self.scanner.peek()))
+    }
+
+    #[inline(always)]
     fn field(&mut self, field: &Field, slot: &mut dyn Slot) {
         let mark = self.found.mark();
         if self.layout.nulls_absence(field) {
@@ -136,8 +148,17 @@ impl<'a> Decoder<'a> {
             slot.fill(self, field.constraints);
         }
         if self.found.mark() != mark {
-            self.found.nest(mark, key_segment(field));
+            self.label(mark, field);
         }
+    }
+
+    #[cold]
+    fn label(&mut self, mark: usize, field: &Field) {
+        // The keys of a layout are the only ones with no name in Rust.
+        self.found.nest(
+            mark,
+            if field.ident.is_empty() { Segment::Wrapper(field.name) } else { Segment::Field(field.name) },
+        );
     }
 
     #[inline(never)]
@@ -162,32 +183,46 @@ impl<'a> Decoder<'a> {
         shared: Shared,
         slots: &mut [&mut dyn Slot],
     ) -> Option<()> {
-        let (mut seen, mut other_keys) = (Seen::default(), KeySet::default());
+        let (mut seen, mut other_keys) = (Seen::default(), None);
         let mut tag_seen = shared.resumes.is_some();
         let (mut position, mut likely, mut filled) = (in_order + usize::from(tag_seen), in_order, in_order);
         while more {
-            let scanned = self.scanner.key();
-            let (key, span) = self.or_stop(scanned)?;
-            let is_named =
-                |field: &Field| same_bytes(field.name.as_bytes(), key.as_bytes()) && !field.key.is_empty();
-            let later = fields[likely..].iter().position(is_named).map(|offset| likely + offset);
-            if let Some(index) = later.or_else(|| fields[..likely].iter().position(is_named)) {
+            let window = self.scanner.window();
+            let mut found = find(fields, likely, |field| self.scanner.eat_known(window, &field.known));
+            let mut is_tag =
+                found.is_none() && shared.tag.is_some_and(|tag| self.scanner.eat_known(window, &tag.known));
+            if found.is_none() && !is_tag {
+                let scanned = self.scanner.key();
+                let (key, span) = self.or_stop(scanned)?;
+                let is_named = |field: &Field| field.name == key && !field.key.is_empty();
+                (found, is_tag) = (find(fields, likely, is_named), shared.tag.is_some_and(is_named));
+                if found.is_none() && !is_tag {
+                    self.other_key(
+                        key,
+                        span,
+                        position,
+                        body,
+                        shared.others,
+                        other_keys.get_or_insert_default(),
+                    )?;
+                }
+            }
+            if let Some(index) = found {
                 if index < in_order || !seen.insert(index) {
                     return self.stop();
                 }
                 self.field(&fields[index], slots[index]);
                 (likely, filled) = (index + 1, filled + 1);
-            } else if shared.tag.is_some_and(is_named) {
+            } else if is_tag {
                 if std::mem::replace(&mut tag_seen, true) {
                     return self.stop();
                 }
-                let scanned = self.scanner.skip_scalar();
-                self.or_stop(scanned)?;
-            } else {
-                self.other_key(key, span, position, body, shared.others, &mut other_keys)?;
+                // Its value was read when the variant was chosen.
+                let jumped = self.jump();
+                self.or_stop(jumped)?;
             }
             position += 1;
-            more = self.more(b'}')?;
+            more = self.more_keys()?;
         }
         self.depth -= 1;
         if filled < fields.len() {
@@ -199,6 +234,7 @@ impl<'a> Decoder<'a> {
         Some(())
     }
 
+    #[inline(never)]
     fn other_key(
         &mut self,
         key: Cow<'a, str>,
@@ -224,6 +260,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Deals with a field whose key was not in the object at `span`.
+    #[inline(never)]
     fn absent(&mut self, field: &Field, slot: &mut dyn Slot, span: &Span) -> Option<()> {
         let mark = self.found.mark();
         match field.presence {
@@ -242,14 +279,15 @@ impl<'a> Decoder<'a> {
             }
         }
         if self.found.mark() != mark {
-            self.found.nest(mark, key_segment(field));
+            self.label(mark, field);
         }
         Some(())
     }
 }
 
-#[cold]
-fn key_segment(field: &Field) -> Segment {
-    // The keys of a layout are the only ones with no name in Rust.
-    if field.ident.is_empty() { Segment::Wrapper(field.name) } else { Segment::Field(field.name) }
+/// The index of a field that passes `test`. Those from `likely` on are tried first.
+#[inline(always)]
+fn find(fields: &[Field], likely: usize, mut test: impl FnMut(&Field) -> bool) -> Option<usize> {
+    let (earlier, later) = fields.split_at(likely);
+    later.iter().position(&mut test).map(|offset| likely + offset).or_else(|| earlier.iter().position(test))
 }

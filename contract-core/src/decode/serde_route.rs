@@ -136,7 +136,7 @@ impl<'de> Visitor<'de> for Rebuild<'_, 'de> {
             }
             (Some(NUMBER), _) if numbers_come_as_maps() => {
                 let digits = entries.next_value_seed(Text)?;
-                let is_number = Scanner::new(&digits).number().is_ok_and(|number| number.text == digits);
+                let is_number = Scanner::new(&digits).number().is_ok_and(|number| number.text() == digits);
                 return if is_number {
                     self.write(&digits)
                 } else {

@@ -1,31 +1,67 @@
 //! Reading strings.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 
 use super::Decoder;
+use crate::encode::{Reflect, View, with_view};
 use crate::failure::{Expected, Unit};
-use crate::json::Span;
+use crate::json::{Escaped, Span};
 use crate::shape::{Constraint, Shape};
 
-impl<'a> Decoder<'a> {
+/// Whether `text` meets every constraint, with no need to count its characters.
+#[inline(always)]
+fn plainly_meets(text: &str, constraints: &[Constraint]) -> bool {
+    for constraint in constraints {
+        let meets = match *constraint {
+            // A code point has one to four bytes.
+            Constraint::Len(least, most) => text.len() <= most && text.len().div_ceil(4) >= least,
+            Constraint::Pattern(pattern) => pattern.is_match(text),
+            Constraint::Format(format) => format.is_match(text),
+            _ => true,
+        };
+        if !meets {
+            return false;
+        }
+    }
+    true
+}
+
+impl Decoder<'_> {
     /// Reads a string that meets `constraints`.
-    #[inline]
-    pub(crate) fn text(&mut self, constraints: &[Constraint]) -> Option<Cow<'a, str>> {
+    #[inline(never)]
+    pub(crate) fn text(&mut self, constraints: &[Constraint]) -> Option<&str> {
         if self.scanner.peek() != b'"' {
             return self.wrong_type(&Shape::Text(&[]));
         }
         let start = self.scanner.pos;
-        let scanned = self.scanner.string();
-        let text = self.or_stop(scanned)?;
-        (constraints.is_empty() || self.check_text(&text, constraints, start)).then_some(text)
+        let (text, passes) = match self.scanner.plain_string() {
+            Ok(plain) => (plain, plainly_meets(plain, constraints)),
+            Err(escaped) => return self.escaped_text(escaped, constraints, start),
+        };
+        (passes || self.check_text(text, constraints, start)).then_some(text)
+    }
+
+    #[inline(never)]
+    fn escaped_text(&mut self, escaped: Escaped, constraints: &[Constraint], start: usize) -> Option<&str> {
+        let mut text = std::mem::take(&mut self.unescaped);
+        text.clear();
+        text.reserve((self.scanner.text.len() - start).min(1_000));
+        let scanned = self.scanner.unescape_into(escaped, &mut text);
+        let passes = self.or_stop(scanned).is_some() && self.check_text(&text, constraints, start);
+        self.unescaped = text;
+        passes.then_some(&self.unescaped)
+    }
+
+    #[inline]
+    pub(crate) fn string(&mut self, constraints: &[Constraint]) -> Option<String> {
+        self.text(constraints).map(str::to_owned)
     }
 
     /// Reads a value that is written as a string. `shape` is a [`Shape::Text`], whose constraints hold too.
     ///
     /// What the value prints may differ from what was read. That must meet `constraints` as well, or the value
     /// could not be read back.
-    pub(crate) fn parsed<T: crate::encode::Reflect, E: Display>(
+    pub(crate) fn parsed<T: Reflect, E: Display>(
         &mut self,
         shape: &'static Shape,
         constraints: &[Constraint],
@@ -33,36 +69,35 @@ impl<'a> Decoder<'a> {
     ) -> Option<T> {
         let start = self.scanner.start();
         let text = self.text(&Constraint::join(shape.own_constraints(), constraints))?;
-        let value = match parse(&text) {
+        let value = match parse(text) {
             Ok(value) => value,
             Err(error) => return self.refuse_conversion(shape, &error, start),
         };
         let prints_back = constraints.is_empty()
-            || crate::encode::with_view(&value, |view| match view {
-                crate::encode::View::Text(printed) => {
-                    printed == text || self.check_text(printed, constraints, start)
-                }
+            || with_view(&value, |view| match view {
+                View::Text(printed) => self.check_text(printed, constraints, start),
                 _ => true,
             });
         prints_back.then_some(value)
     }
 
+    /// Reports each constraint that `text` breaks, and says whether there was none.
+    #[inline(never)]
     fn check_text(&mut self, text: &str, constraints: &[Constraint], start: usize) -> bool {
-        let mut passes = true;
-        for constraint in constraints {
-            let code = match *constraint {
-                // A code point has one to four bytes, so most lengths need no count.
-                Constraint::Len(least, most) if text.len() > most || text.len() / 4 < least => {
-                    let span = start..self.scanner.pos;
-                    passes &= self.check_length(text.chars().count(), (least, most), Unit::Characters, span);
-                    continue;
+        let (span, mut passes) = (start..self.scanner.pos, true);
+        for constraint in
+            constraints.iter().filter(|constraint| !plainly_meets(text, std::slice::from_ref(constraint)))
+        {
+            passes &= match *constraint {
+                Constraint::Len(least, most) => {
+                    self.check_length(text.chars().count(), (least, most), Unit::Characters, span.clone())
                 }
-                Constraint::Pattern(pattern) if !pattern.is_match(text) => "pattern",
-                Constraint::Format(format) if !format.is_match(text) => "format",
-                _ => continue,
+                _ => {
+                    let code =
+                        if matches!(constraint, Constraint::Pattern(_)) { "pattern" } else { "format" };
+                    self.refuse::<()>(code, Expected::Constraint(*constraint), span.clone()).is_some()
+                }
             };
-            self.refuse::<()>(code, Expected::Constraint(*constraint), start..self.scanner.pos);
-            passes = false;
         }
         passes
     }

@@ -4,7 +4,7 @@ use super::object::{Others, Shared};
 use super::slot::Reader;
 use super::{Decoder, Slot};
 use crate::failure::{Expected, Segment};
-use crate::json::{Fault, same_bytes};
+use crate::json::{Fault, Scanner};
 use crate::shape::{Field, Form, JsonTypes, Named, Shape, Style, Tagging, Variant};
 
 /// A variant that has been chosen, and whose fields are still to be read.
@@ -19,15 +19,45 @@ pub struct Opened {
 impl Decoder<'_> {
     /// Reads the name of a unit variant, and gives its index.
     pub fn name(&mut self, shape: &'static Shape) -> Option<usize> {
+        self.scanner.peek();
+        match shape
+            .named()
+            .filter(|_| self.layout.root_variant.is_none())
+            .and_then(|named| self.eat_name(named))
+        {
+            None => self.unusual_name(shape),
+            found => found,
+        }
+    }
+
+    /// Moves past a variant's name, if there are few and one stands at the cursor as we would write it.
+    #[inline(always)]
+    fn eat_name(&mut self, named: &Named) -> Option<usize> {
+        let Form::Enum { variants, by_name: [], .. } = named.form else { return None };
+        let window = self.scanner.window();
+        variants.iter().position(|variant| self.scanner.eat_known(window, &variant.known))
+    }
+
+    /// Reads the string at the cursor. Gives its variant, or else whether it was a string at all.
+    #[inline(never)]
+    fn read_name(&mut self, named: &Named) -> Result<usize, bool> {
+        let name =
+            (self.scanner.byte() == b'"').then(|| self.scanner.string().ok()).flatten().ok_or(false)?;
+        named.variant_named(&name).ok_or(true)
+    }
+
+    #[inline(never)]
+    fn unusual_name(&mut self, shape: &'static Shape) -> Option<usize> {
         if let Some(index) = self.layout.root_variant {
             self.keyed(&[], &mut []);
             return Some(index.into());
         }
-        let (Some(named), b'"') = (shape.named(), self.scanner.peek()) else { return self.wrong_type(shape) };
         let start = self.scanner.pos;
-        let scanned = self.scanner.string();
-        let index = named.variant_named(&self.or_stop(scanned)?);
-        index.or_else(|| self.refuse("enum", Expected::Shape(shape, self.layout), start..self.scanner.pos))
+        let refused = |is_text, decoder: &mut Self| {
+            decoder.scanner.pos = start;
+            decoder.refuse_next(if is_text { "enum" } else { "type" }, Expected::Shape(shape, decoder.layout))
+        };
+        self.read_name(shape.named()?).map_or_else(|is_text| refused(is_text, self), Some)
     }
 
     /// Finds which variant of the enum stands at the cursor.
@@ -52,6 +82,7 @@ impl Decoder<'_> {
         }
     }
 
+    #[inline(always)]
     fn by_tag(
         &mut self,
         shape: &'static Shape,
@@ -59,20 +90,24 @@ impl Decoder<'_> {
         tag: &'static Field,
     ) -> Option<Opened> {
         let start = self.scanner.pos;
-        let comes_first = self.open(b'}')? && self.scanner.eat_literal(tag.key);
-        let is_tag = |key: &str| same_bytes(key.as_bytes(), tag.name.as_bytes()).then_some(());
-        let has_tag = comes_first || self.seek(start, is_tag).is_ok_and(|found| found.is_some());
+        let comes_first = self.open(b'}')? && self.scanner.eat_known(self.scanner.window(), &tag.known);
+        let has_tag = comes_first || self.seek_tag(start, tag);
         let value = self.scanner.start();
-        let name = (has_tag && self.scanner.byte() == b'"').then(|| self.scanner.string().ok()).flatten();
-        let index = name.as_deref().and_then(|name| named.variant_named(name));
-        if let (Some(index), true) = (index, comes_first) {
+        let chosen =
+            if has_tag { self.eat_name(named).map_or_else(|| self.read_name(named), Ok) } else { Err(false) };
+        if let (Ok(index), true) = (chosen, comes_first) {
             return Some(Opened { index, shape, resumes: Some(start) });
         }
         (self.scanner.pos, self.depth) = (start, self.depth - 1);
-        match index {
-            Some(index) => Some(Opened { index, shape, resumes: None }),
-            None => self.refuse_tag(named.variants(), tag, has_tag.then_some(value), name.is_some()),
+        match chosen {
+            Ok(index) => Some(Opened { index, shape, resumes: None }),
+            Err(is_text) => self.refuse_tag(named.variants(), tag, has_tag.then_some(value), is_text),
         }
+    }
+
+    #[inline(never)]
+    fn seek_tag(&mut self, start: usize, tag: &Field) -> bool {
+        self.seek(start, |key| (key == tag.name).then_some(())).is_ok_and(|found| found.is_some())
     }
 
     #[cold]
@@ -96,20 +131,39 @@ impl Decoder<'_> {
     }
 
     /// Looks through the open object at `start` for a key that `pick` takes, and stops before its value.
+    #[inline(always)]
     fn seek<T>(&mut self, start: usize, pick: impl Fn(&str) -> Option<T>) -> Result<Option<T>, Fault> {
-        self.scanner.pos = start + 1;
+        // A cursor of its own stays in registers.
+        let (mut ahead, levels) =
+            (Scanner { pos: start + 1, ..self.scanner }, self.limits.depth.saturating_sub(self.depth));
         loop {
-            if let Some(found) = pick(&self.scanner.key()?.0) {
-                return Ok(Some(found));
+            if ahead.peek() != b'"' {
+                return Err(Fault::Key);
             }
-            self.jump()?;
-            if !self.scanner.more(b'}')? {
+            let quote = ahead.pos;
+            let found = match ahead.plain_string() {
+                Ok(key) => pick(key),
+                Err(_) => {
+                    self.scanner.pos = quote;
+                    let key = self.scanner.string()?;
+                    ahead.pos = self.scanner.pos;
+                    pick(&key)
+                }
+            };
+            ahead.expect(b':', Fault::Colon)?;
+            if found.is_some() {
+                self.scanner.pos = ahead.pos;
+                return Ok(found);
+            }
+            self.lookahead.jump(&mut ahead, levels)?;
+            if !ahead.more(b'}')? {
                 return Ok(None);
             }
         }
     }
 
     /// An externally tagged variant: a unit's name, or an object whose one key names another kind.
+    #[inline(never)]
     fn by_key(&mut self, named: &'static Named) -> Option<usize> {
         let (start, variants) = (self.scanner.pos, named.variants());
         let is_name = self.scanner.byte() == b'"';
@@ -142,7 +196,10 @@ impl Decoder<'_> {
                 return self.body(body, Shared { tag: Some(tag), resumes, ..Shared::NONE }, slots);
             }
             Tagging::Untagged(_) => return self.body(body, Shared::NONE, slots),
-            Tagging::Names | Tagging::External if is_unit => return drop(self.skip()),
+            Tagging::Names | Tagging::External if is_unit => {
+                self.skip();
+                return;
+            }
             Tagging::Names | Tagging::External => {
                 (Field::plain(variant.name, variant.key, || &Shape::Any), None)
             }

@@ -9,7 +9,6 @@ use super::{Reflect, View, with_view};
 use crate::json::Digits;
 use crate::shape::{Body, Field, Form, Named, Presence, Shape, Style, Tagging};
 
-#[inline]
 pub fn serialize<S: Serializer>(value: &dyn Reflect, serializer: S) -> Result<S::Ok, S::Error> {
     with_view(value, |view| view.serialize(serializer))
 }
@@ -19,7 +18,14 @@ struct Erased<'a>(&'a dyn Reflect);
 impl Serialize for Erased<'_> {
     #[inline]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serialize(self.0, serializer)
+        // The commonest leaves need not pay for the frame that containers do.
+        match self.0.view() {
+            View::Text(text) => serializer.serialize_str(text),
+            View::Boolean(value) => serializer.serialize_bool(value),
+            View::Unsigned(value) => serializer.serialize_u64(value),
+            View::F64(value) if value.is_finite() => serializer.serialize_f64(value),
+            _ => serialize(self.0, serializer),
+        }
     }
 }
 
@@ -37,7 +43,9 @@ impl Serialize for View<'_> {
                 number(zmij::Buffer::new().format_finite(value), serializer)
             }
             View::F64(value) if value.is_finite() => serializer.serialize_f64(value),
-            View::F32(_) | View::F64(_) => Err(S::Error::custom("NaN and infinity have no JSON form")),
+            View::F32(_) | View::F64(_) => {
+                Err(S::Error::custom("NaN, infinity and a path that is not Unicode have no JSON form"))
+            }
             View::Digits(digits) => exact_number(digits, serializer),
             View::Text(text) => serializer.serialize_str(text),
             View::List(items) | View::Set(items) => {
@@ -144,6 +152,14 @@ struct Fields<'a> {
 impl Fields<'_> {
     fn count(&self) -> usize {
         let mut count = usize::from(self.tag.is_some());
+        if self
+            .body
+            .fields
+            .iter()
+            .all(|field| matches!(field.presence, Presence::Required | Presence::Default(_)))
+        {
+            return count + self.fields.len();
+        }
         self.body
             .for_each_member(self.fields, &mut |field, value| count += usize::from(!is_absent(field, value)));
         count

@@ -2,28 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use super::string::next_special;
+use super::string::string_end;
 use super::{Fault, Scanner};
 
 /// Remembers where large containers end, so that tags which come last at every level cost linear time.
 #[derive(Default)]
-pub(crate) struct Lookahead {
+pub(crate) struct Lookahead(Option<Box<Containers>>);
+
+#[derive(Default)]
+struct Containers {
     ends: BTreeMap<usize, usize>,
     open: Vec<usize>,
 }
 
 impl Lookahead {
-    /// A smaller container is quicker to scan again than to look up.
-    const WORTH_KEEPING: usize = 256;
-
     /// Moves past one value of at most `levels` levels. Only strings and brackets are looked at.
-    #[inline]
+    #[inline(always)]
     pub fn jump(&mut self, scanner: &mut Scanner<'_>, levels: usize) -> Result<(), Fault> {
         let first = scanner.peek();
         let (bytes, start) = (scanner.text.as_bytes(), scanner.pos);
         scanner.pos = match first {
             b'"' => string_end(bytes, start)?,
-            b'{' | b'[' => self.container_end(bytes, start, levels)?,
+            b'{' | b'[' => self.0.get_or_insert_default().end_of(bytes, start, levels)?,
             _ => {
                 let length = bytes[start..].iter().position(|byte| matches!(byte, b',' | b'}' | b']'));
                 start + length.ok_or(Fault::Value)?
@@ -31,8 +31,14 @@ impl Lookahead {
         };
         Ok(())
     }
+}
 
-    fn container_end(&mut self, bytes: &[u8], mut pos: usize, levels: usize) -> Result<usize, Fault> {
+impl Containers {
+    /// A smaller container is quicker to scan again than to look up.
+    const WORTH_KEEPING: usize = 256;
+
+    #[inline(never)]
+    fn end_of(&mut self, bytes: &[u8], mut pos: usize, levels: usize) -> Result<usize, Fault> {
         if let Some(&end) = self.ends.get(&pos) {
             return Ok(end);
         }
@@ -57,19 +63,6 @@ impl Lookahead {
                 }
                 _ => pos += 1,
             }
-        }
-    }
-}
-
-#[inline]
-fn string_end(bytes: &[u8], quote: usize) -> Result<usize, Fault> {
-    let mut pos = quote + 1;
-    loop {
-        pos = next_special(bytes, pos);
-        match bytes.get(pos) {
-            Some(b'"') => return Ok(pos + 1),
-            Some(b'\\') => pos += 2,
-            _ => return Err(Fault::OpenString),
         }
     }
 }

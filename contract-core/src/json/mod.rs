@@ -1,10 +1,12 @@
 //! JSON text, with no knowledge of contracts: tokens, exact numbers, syntax checks and spans.
 
+mod block;
 mod digits;
 mod keys;
+mod known;
 mod limits;
 mod lookahead;
-mod nested;
+
 mod number;
 mod pull;
 mod scanner;
@@ -14,12 +16,13 @@ mod tree;
 
 pub(crate) use digits::Digits;
 pub(crate) use keys::KeySet;
+pub use known::Known;
 pub use limits::Limits;
 pub(crate) use lookahead::Lookahead;
 pub(crate) use number::Number;
 pub(crate) use pull::{Pull, Pulled};
 pub(crate) use scanner::{Fault, Scanner, same_bytes};
-pub(crate) use string::write_quoted;
+pub(crate) use string::{Escaped, write_quoted};
 pub(crate) use syntax::{SyntaxError, check_document, check_value};
 pub(crate) use tree::{Content, Member, Node};
 

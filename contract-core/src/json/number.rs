@@ -5,7 +5,8 @@ use super::{Digits, Fault, Scanner};
 /// A number as it was written, with what was learnt while scanning it.
 #[derive(Clone, Copy)]
 pub(crate) struct Number<'a> {
-    pub text: &'a str,
+    /// The whole text, and where the number stands in it.
+    source: (&'a str, usize, usize),
     negative: bool,
     /// All its digits as one integer. It means something only where `decimals` is not `LONG`.
     mantissa: u64,
@@ -18,48 +19,59 @@ const LONG: u8 = u8::MAX;
 
 impl<'a> Scanner<'a> {
     /// Reads the number at the cursor.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self) -> Result<Number<'a>, Fault> {
-        let start = self.pos;
-        let negative = self.byte() == b'-';
-        self.pos += usize::from(negative);
-        let leading_zero = self.byte() == b'0';
-        let mut mantissa = 0;
-        let whole = self.digits(&mut mantissa)?;
-        if leading_zero && whole > 1 {
-            self.pos = start;
-            return Err(Fault::Number);
+        let (bytes, start) = (self.text.as_bytes(), self.pos);
+        let negative = bytes.get(start) == Some(&b'-');
+        let first = start + usize::from(negative);
+        let (mut mantissa, mut fraction) = (0, 0);
+        let mut end = digits(bytes, first, &mut mantissa);
+        let whole = end - first;
+        if whole != 1 && (whole == 0 || bytes.get(first) == Some(&b'0')) {
+            return self.bad_number(if whole == 0 { end } else { start });
         }
-        let mut fraction = 0;
-        if self.byte() == b'.' {
-            self.pos += 1;
-            fraction = self.digits(&mut mantissa)?;
+        if bytes.get(end) == Some(&b'.') {
+            fraction = digits(bytes, end + 1, &mut mantissa) - end - 1;
+            end += 1 + fraction;
+            if fraction == 0 {
+                return self.bad_number(end);
+            }
         }
         let mut decimals = if whole + fraction <= 18 { fraction as u8 } else { LONG };
-        if self.byte() | 0x20 == b'e' {
-            self.pos += 1;
-            self.pos += usize::from(matches!(self.byte(), b'+' | b'-'));
-            self.digits(&mut 0)?;
-            decimals = LONG;
+        if matches!(bytes.get(end), Some(b'e' | b'E')) {
+            let first = end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-')));
+            (end, decimals) = (digits(bytes, first, &mut 0), LONG);
+            if end == first {
+                return self.bad_number(end);
+            }
         }
-        Ok(Number { text: &self.text[start..self.pos], negative, mantissa, decimals })
+        self.pos = end;
+        Ok(Number { source: (self.text, start, end), negative, mantissa, decimals })
     }
 
     #[inline]
-    fn digits(&mut self, value: &mut u64) -> Result<usize, Fault> {
-        let bytes = self.text.as_bytes();
-        let mut pos = self.pos;
-        while let Some(digit @ b'0'..=b'9') = bytes.get(pos) {
-            *value = value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
-            pos += 1;
-        }
-        let count = pos - self.pos;
+    fn bad_number<T>(&mut self, pos: usize) -> Result<T, Fault> {
         self.pos = pos;
-        if count == 0 { Err(Fault::Number) } else { Ok(count) }
+        Err(Fault::Number)
     }
 }
 
+/// Adds the digits from `pos` on to `value`, and gives where they end.
+#[inline(always)]
+fn digits(bytes: &[u8], mut pos: usize, value: &mut u64) -> usize {
+    while let Some(digit @ 0..=9) = bytes.get(pos).map(|byte| byte.wrapping_sub(b'0')) {
+        *value = value.wrapping_mul(10).wrapping_add(digit.into());
+        pos += 1;
+    }
+    pos
+}
+
 impl<'a> Number<'a> {
+    #[inline]
+    pub fn text(&self) -> &'a str {
+        let (whole, start, end) = self.source;
+        &whole[start..end]
+    }
     /// The value, where it was written as an integer of at most 18 digits.
     #[inline]
     pub fn small_integer(&self) -> Option<i64> {
@@ -67,10 +79,12 @@ impl<'a> Number<'a> {
         (self.decimals == 0).then(|| if self.negative { -magnitude } else { magnitude })
     }
 
-    /// Whether it has at most 15 digits and no exponent, so that a double prints it back unchanged.
+    /// Its digits and how many of them are decimals, where it has at most 15 and no exponent. A double prints
+    /// such a number back unchanged.
     #[inline]
-    pub fn is_short(&self) -> bool {
-        self.decimals != LONG && self.mantissa < 1_000_000_000_000_000
+    pub fn short(&self) -> Option<(u64, u32)> {
+        (self.decimals != LONG && self.mantissa < 1_000_000_000_000_000)
+            .then_some((self.mantissa, self.decimals.into()))
     }
 
     /// Whether it has at most 6 digits and no exponent, so that a single prints it back unchanged.
@@ -78,19 +92,13 @@ impl<'a> Number<'a> {
         self.decimals != LONG && self.mantissa < 1_000_000
     }
 
-    /// Whether it is a multiple of `step` over ten to the `scale`, where machine words can tell.
-    #[inline]
-    pub fn is_multiple_of(&self, (step, scale): (u64, u32)) -> Option<bool> {
-        let shift = scale.checked_sub(self.decimals.into()).filter(|_| self.decimals != LONG)?;
-        Some(self.mantissa.checked_mul(10u64.checked_pow(shift)?)?.checked_rem(step)? == 0)
-    }
-
+    #[cfg(feature = "rust_decimal")]
     pub fn digits(&self) -> Digits<'a> {
-        Digits::new(self.text)
+        Digits::new(self.text())
     }
 
     /// The nearest double, which may be infinite.
-    #[inline]
+    #[inline(always)]
     pub fn to_f64(self) -> f64 {
         const POWERS: [f64; 18] = [
             1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17,
@@ -101,18 +109,18 @@ impl<'a> Number<'a> {
                 let magnitude = self.mantissa as i64 as f64 / power;
                 if self.negative { -magnitude } else { magnitude }
             }
-            _ => self.parse().unwrap_or(f64::NAN),
+            _ => parse(self.text()).unwrap_or(f64::NAN),
         }
     }
 
     /// The nearest single, which may be infinite.
     pub fn to_f32(self) -> f32 {
-        self.parse().unwrap_or(f32::NAN)
+        parse(self.text()).unwrap_or(f32::NAN)
     }
+}
 
-    #[inline(never)]
-    fn parse<F: std::str::FromStr>(self) -> Option<F> {
-        // `str::parse` caps an exponent, which a long run of zeros could have made up for.
-        if self.text.len() > 1_000 { self.digits().to_string().parse().ok() } else { self.text.parse().ok() }
-    }
+#[inline(never)]
+fn parse<F: std::str::FromStr>(text: &str) -> Option<F> {
+    // `str::parse` caps an exponent, which a long run of zeros could have made up for.
+    if text.len() > 1_000 { Digits::new(text).to_string().parse().ok() } else { text.parse().ok() }
 }

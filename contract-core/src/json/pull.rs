@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::nested::quoted_json;
-use super::string::next_special;
+use super::string::string_end;
 use super::{Fault, Scanner};
 
 pub(crate) type Pulled<T = ()> = Result<T, Fault>;
@@ -153,18 +152,8 @@ impl<'a> Pull<'a> {
 
     #[inline(always)]
     fn quoted(&mut self) -> Pulled<Cow<'a, str>> {
-        let (text, start) = (self.scanner.text, self.scanner.pos + 1);
-        let end = next_special(text.as_bytes(), start);
-        if text.as_bytes().get(end) != Some(&b'"') {
-            return self.escaped().map(Cow::Owned);
-        }
-        self.scanner.pos = end + 1;
-        Ok(text[start..end].into())
-    }
-
-    #[inline(never)]
-    fn escaped(&mut self) -> Pulled<String> {
-        quoted_json(&mut self.scanner).map_or_else(|| self.scanner.string().map(Cow::into_owned), Ok)
+        // A string with escapes is most likely the answer, which is most of what follows.
+        self.scanner.string_of_about(self.rest().len().min(8 << 10))
     }
 
     /// A count. Any other value gives `None`.
@@ -229,16 +218,7 @@ impl<'a> Pull<'a> {
 
     #[inline]
     fn skip_string(&mut self) -> Pulled {
-        let (bytes, mut pos) = (self.scanner.text.as_bytes(), self.scanner.pos + 1);
-        loop {
-            pos = next_special(bytes, pos);
-            match bytes.get(pos) {
-                Some(b'"') => break,
-                Some(b'\\') => pos += 2,
-                _ => return Err(Fault::OpenString),
-            }
-        }
-        self.scanner.pos = pos + 1;
+        self.scanner.pos = string_end(self.scanner.text.as_bytes(), self.scanner.pos)?;
         Ok(())
     }
 }

@@ -45,7 +45,15 @@ impl<'a> Scanner<'a> {
         let mut pos = self.pos;
         let byte = loop {
             match bytes.get(pos) {
-                Some(b' ' | b'\n' | b'\t' | b'\r') => pos += 1,
+                Some(b' ' | b'\t' | b'\r') => pos += 1,
+                Some(b'\n') => {
+                    // Indentation is passed a word at a time.
+                    let word = bytes
+                        .get(pos + 1..)
+                        .and_then(<[u8]>::first_chunk)
+                        .map_or(0, |word| u64::from_le_bytes(*word));
+                    pos += 1 + (word ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
+                }
                 other => break other.copied().unwrap_or(0),
             }
         };
@@ -94,9 +102,12 @@ impl<'a> Scanner<'a> {
     /// After an item or a member: whether another follows, or `close` ended the container.
     #[inline]
     pub fn more(&mut self, close: u8) -> Result<bool, Fault> {
-        let byte = self.peek();
-        if byte != b',' && byte != close {
-            return Err(if close == b'}' { Fault::CommaOrBrace } else { Fault::CommaOrBracket });
+        let mut byte = self.byte();
+        if byte != b',' {
+            byte = self.peek();
+            if byte != b',' && byte != close {
+                return Err(if close == b'}' { Fault::CommaOrBrace } else { Fault::CommaOrBracket });
+            }
         }
         self.pos += 1;
         Ok(byte == b',')

@@ -2,115 +2,139 @@
 
 use std::borrow::Cow;
 
+use super::block::next_special;
 use super::{Fault, Scanner, Span};
 
-#[inline]
-fn is_special(byte: u8) -> bool {
-    (byte == b'"') | (byte == b'\\') | (byte < b' ')
-}
-
-/// The index of the first special byte in a word, or 8.
-#[inline]
-pub(super) fn special_in(word: &[u8; 8]) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    let word = u64::from_le_bytes(*word);
-    // Flipping bit 1 puts the quote right after the control characters, so one subtraction finds both.
-    let quote_or_control = (word ^ (ONES * 2)).wrapping_sub(ONES * 0x21);
-    let backslash = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);
-    ((quote_or_control | backslash) & !word & (ONES << 7)).trailing_zeros() as usize / 8
-}
-
-/// The offset of the next quote, backslash or control character from `pos` on, or the length.
-#[inline]
-pub(super) fn next_special(bytes: &[u8], mut pos: usize) -> usize {
-    for _ in 0..2 {
-        let Some(word) = bytes.get(pos..).and_then(<[u8]>::first_chunk) else { break };
-        let index = special_in(word);
-        pos += index;
-        if index < 8 {
-            return pos;
+/// The offset past the string that opens at `quote`. What its escapes mean is not checked.
+#[inline(always)]
+pub(super) fn string_end(bytes: &[u8], quote: usize) -> Result<usize, Fault> {
+    let mut pos = quote + 1;
+    loop {
+        pos = next_special(bytes, pos);
+        match bytes.get(pos) {
+            Some(b'"') => return Ok(pos + 1),
+            Some(b'\\') => pos += 2,
+            _ => return Err(Fault::OpenString),
         }
     }
-    next_special_far(bytes, pos)
 }
 
-fn next_special_far(bytes: &[u8], mut pos: usize) -> usize {
-    // The fold has no branch, so it compiles to vector compares.
-    while let Some(block) = bytes.get(pos..).and_then(<[u8]>::first_chunk::<32>)
-        && !block.iter().fold(false, |found, &byte| found | is_special(byte))
-    {
-        pos += 32;
-    }
-    while let Some(word) = bytes.get(pos..).and_then(<[u8]>::first_chunk) {
-        let index = special_in(word);
-        pos += index;
-        if index < 8 {
-            return pos;
+/// Appends `text[start..end]`. A short run is copied as 16 bytes and cut back, which needs no call to `memcpy`.
+#[inline(always)]
+fn push_run(out: &mut String, text: &str, start: usize, end: usize) {
+    match text.get(start..start + 16) {
+        Some(block) if end - start <= 16 => {
+            let length = out.len() + end - start;
+            out.push_str(block);
+            out.truncate(length);
         }
+        _ => out.push_str(&text[start..end]),
     }
-    while bytes.get(pos).is_some_and(|&byte| !is_special(byte)) {
-        pos += 1;
-    }
-    pos
+}
+
+/// A string that has been read as far as its first escape.
+pub(crate) struct Escaped {
+    start: usize,
 }
 
 impl<'a> Scanner<'a> {
-    /// Reads the string whose opening quote is at the cursor.
-    #[inline]
-    pub fn string(&mut self) -> Result<Cow<'a, str>, Fault> {
+    /// Reads the string whose opening quote is at the cursor, if it has no escape.
+    #[inline(always)]
+    pub fn plain_string(&mut self) -> Result<&'a str, Escaped> {
         let start = self.pos + 1;
-        self.pos = next_special(self.text.as_bytes(), start);
-        if self.byte() == b'"' {
-            self.pos += 1;
-            return Ok(Cow::Borrowed(&self.text[start..self.pos - 1]));
+        let end = next_special(self.text.as_bytes(), start);
+        if self.text.as_bytes().get(end) == Some(&b'"')
+            && let Some(plain) = self.text.get(start..end)
+        {
+            self.pos = end + 1;
+            return Ok(plain);
         }
-        self.escaped_string(start).map(Cow::Owned)
+        self.pos = end;
+        Err(Escaped { start })
+    }
+
+    /// Reads the string whose opening quote is at the cursor.
+    #[inline(always)]
+    pub fn string(&mut self) -> Result<Cow<'a, str>, Fault> {
+        self.string_of_about(0)
+    }
+
+    /// As `string`, with room for `bytes` at once if it must be copied.
+    #[inline(always)]
+    pub fn string_of_about(&mut self, bytes: usize) -> Result<Cow<'a, str>, Fault> {
+        match self.plain_string() {
+            Ok(plain) => Ok(Cow::Borrowed(plain)),
+            Err(escaped) => self.unescaped(escaped, bytes).map(Cow::Owned),
+        }
     }
 
     #[inline(never)]
-    fn escaped_string(&mut self, start: usize) -> Result<String, Fault> {
-        let mut out = String::with_capacity(2 * (self.pos - start) + 32);
-        self.pieces(start, |plain, escaped| {
-            out.push_str(plain);
-            out.extend(escaped);
-        })?;
-        Ok(out)
+    fn unescaped(&mut self, escaped: Escaped, bytes: usize) -> Result<String, Fault> {
+        let mut out = String::with_capacity(bytes.max(self.pos - escaped.start) + 32);
+        self.unescape_into(escaped, &mut out).map(|()| out)
+    }
+
+    /// Reads on from the first escape, and appends the whole string to `out`.
+    #[inline(never)]
+    pub fn unescape_into(&mut self, escaped: Escaped, out: &mut String) -> Result<(), Fault> {
+        let text = self.text;
+        self.pieces(
+            escaped,
+            #[inline(always)]
+            |start, end, character| {
+                push_run(out, text, start, end);
+                if let Some(character) = character {
+                    out.push(character);
+                }
+            },
+        )
     }
 
     /// Checks the string whose opening quote is at the cursor, and keeps nothing.
     pub fn skip_string(&mut self) -> Result<(), Fault> {
-        let start = self.pos + 1;
-        self.pos = next_special(self.text.as_bytes(), start);
-        self.pieces(start, |_, _| ())
+        self.plain_string().map_or_else(|escaped| self.pieces(escaped, |_, _, _| ()), |_| Ok(()))
     }
 
-    /// Hands over each run of plain text with the escape that ends it. The cursor is past the first run.
-    #[inline]
-    fn pieces(&mut self, mut start: usize, mut take: impl FnMut(&str, Option<char>)) -> Result<(), Fault> {
+    /// Hands over where each run of plain text starts and ends, with the character that follows it.
+    #[inline(always)]
+    fn pieces(
+        &mut self,
+        Escaped { mut start }: Escaped,
+        mut take: impl FnMut(usize, usize, Option<char>),
+    ) -> Result<(), Fault> {
+        let (bytes, mut end) = (self.text.as_bytes(), self.pos);
         loop {
-            let plain = &self.text[start..self.pos];
-            match self.text.as_bytes().get(self.pos) {
-                Some(b'"') => {
-                    self.pos += 1;
-                    take(plain, None);
+            let from = match bytes.get(end..).unwrap_or_default() {
+                // These stand for themselves, and so can begin the next run.
+                [b'\\', b'"' | b'\\' | b'/', ..] => {
+                    take(start, end, None);
+                    start = end + 1;
+                    end + 2
+                }
+                [b'"', ..] => {
+                    take(start, end, None);
+                    self.pos = end + 1;
                     return Ok(());
                 }
-                Some(b'\\') => take(plain, Some(self.escape()?)),
-                Some(_) => return Err(Fault::Control),
-                None => return Err(Fault::OpenString),
-            }
-            start = self.pos;
-            self.pos = next_special(self.text.as_bytes(), start);
+                rest => {
+                    self.pos = end;
+                    match rest.first() {
+                        Some(b'\\') => take(start, end, Some(self.escape()?)),
+                        Some(_) => return Err(Fault::Control),
+                        None => return Err(Fault::OpenString),
+                    }
+                    start = self.pos;
+                    start
+                }
+            };
+            end = next_special(bytes, from);
         }
     }
 
     #[inline]
-    pub(super) fn escape(&mut self) -> Result<char, Fault> {
+    fn escape(&mut self) -> Result<char, Fault> {
         let escaped = match self.text.as_bytes().get(self.pos + 1) {
-            Some(b'"') => '"',
             Some(b'n') => '\n',
-            Some(b'\\') => '\\',
-            Some(b'/') => '/',
             Some(b't') => '\t',
             Some(b'r') => '\r',
             Some(b'b') => '\u{8}',
@@ -155,7 +179,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads `"key":`, and gives the key with the span of its quotes.
-    #[inline]
+    #[inline(always)]
     pub fn key(&mut self) -> Result<(Cow<'a, str>, Span), Fault> {
         if self.peek() != b'"' {
             return Err(Fault::Key);
@@ -175,7 +199,7 @@ pub(crate) fn write_quoted(out: &mut String, text: &str) {
     let mut start = 0;
     loop {
         let end = next_special(text.as_bytes(), start);
-        out.push_str(&text[start..end]);
+        push_run(out, text, start, end);
         match text.as_bytes().get(end) {
             None => break,
             Some(b'"') => out.push_str("\\\""),

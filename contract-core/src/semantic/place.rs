@@ -59,8 +59,12 @@ pub trait AnyVerdict {
 
 impl<E> AnyVerdict for Verdict<'_, E> {}
 
+#[inline]
 fn is_blank(text: &str) -> bool {
-    text.chars().all(|c| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}'))
+    !text.as_bytes().first().is_some_and(u8::is_ascii_graphic)
+        && text
+            .chars()
+            .all(|c| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}'))
 }
 
 impl Place {

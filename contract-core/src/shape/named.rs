@@ -5,6 +5,7 @@ use std::any::TypeId;
 use serde::{Deserialize, Serialize};
 
 use super::{Constraints, JsonTypes, Layout, Shape, ShapeRef};
+use crate::json::Known;
 
 #[derive(Debug)]
 pub struct Named {
@@ -60,6 +61,7 @@ pub struct Field {
     pub name: &'static str,
     /// The name as JSON, with the colon after it. It is empty where the field has no key of its own.
     pub key: &'static str,
+    pub known: Known,
     /// The name in Rust, by which rules know it.
     pub ident: &'static str,
     pub doc: &'static str,
@@ -98,6 +100,8 @@ pub struct Variant {
     pub name: &'static str,
     /// The name as JSON, with a colon after it.
     pub key: &'static str,
+    /// The name as JSON.
+    pub known: Known,
     /// The name in Rust, by which rules know it.
     pub ident: &'static str,
     pub doc: &'static str,
@@ -277,7 +281,16 @@ impl Body {
 impl Field {
     /// A required field with nothing more to say.
     pub const fn plain(name: &'static str, key: &'static str, shape: ShapeRef) -> Self {
-        Self { name, key, ident: name, doc: "", shape, constraints: &[], presence: Presence::Required }
+        Self {
+            name,
+            key,
+            known: Known::new(key, key.len()),
+            ident: name,
+            doc: "",
+            shape,
+            constraints: &[],
+            presence: Presence::Required,
+        }
     }
 
     pub const fn ident(self, ident: &'static str) -> Self {

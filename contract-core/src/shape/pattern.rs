@@ -44,18 +44,26 @@ impl Pattern {
         runs[after - 1][3].into()
     }
 
+    #[inline]
     pub(crate) fn may_end(&self, row: usize) -> bool {
         self.cell(row, self.width - 1) != 0
     }
 
+    #[inline]
     pub(crate) fn is_match(&self, text: &str) -> bool {
         let mut row = self.start;
-        for character in text.chars() {
-            row = self.cell(row, self.class_of(character));
-            if row <= self.width {
-                break;
-            }
+        for (index, &byte) in text.as_bytes().iter().enumerate() {
+            let Some(&class) = self.ascii_classes.get(usize::from(byte)) else {
+                return self.goes_on_to_match(row, &text[index..]);
+            };
+            row = self.cell(row, class.into());
         }
         self.may_end(row)
+    }
+
+    /// The walk from the first character that is not ASCII.
+    #[inline(never)]
+    fn goes_on_to_match(&self, row: usize, rest: &str) -> bool {
+        self.may_end(rest.chars().fold(row, |row, character| self.cell(row, self.class_of(character))))
     }
 }

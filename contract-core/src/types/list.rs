@@ -103,11 +103,3 @@ list!([] VecDeque<T>, &[], |items| Some(items.into()));
 list!([const N: usize] [T; N], &[Constraint::Len(N, N)], |items| items.try_into().ok());
 set!([] BTreeSet<T> where [T: Ord]);
 set!([S] HashSet<T, S> where [T: Eq + Hash, S: BuildHasher + Default]);
-
-/// A slice is no contract, but `equals` can compare a list with one.
-impl<T: crate::encode::Reflect> crate::encode::Reflect for [T] {
-    fn lend(&self, to: &mut dyn FnMut(crate::encode::View<'_>)) {
-        to(crate::encode::View::List(&self.iter().collect::<Vec<_>>()));
-    }
-}
-crate::supports::supports!([T] [T]: crate::supports::Compare<crate::supports::Other>);

@@ -1,11 +1,13 @@
 //! The types that are contracts without a derive.
 
 mod foreign;
+mod json;
 mod list;
 mod map;
 mod parsed;
 mod scalar;
 mod sensitive;
+mod slice;
 mod text;
 mod tuple;
 mod wrapper;

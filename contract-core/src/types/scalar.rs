@@ -1,11 +1,9 @@
-//! Booleans, numbers, `()` and any JSON.
+//! Booleans, numbers and `()`.
 
 use std::num::NonZero;
 
-use serde_json::Value;
-
 use super::leaf;
-use crate::encode::{Entries, Reflect, View};
+use crate::encode::{Reflect, View};
 use crate::shape::{Integers, Shape};
 use crate::supports::{Compare, Key, Number, Other, Supports, supports};
 
@@ -75,41 +73,11 @@ macro_rules! integers {
     )*};
 }
 
-integers!(|value| View::Signed(*value as i64); i8 i16 i32 i64 isize);
-integers!(|value| View::Unsigned(*value as u64); u8 u16 u32 u64 usize);
+integers!(|value| View::Signed((*value).into()); i8 i16 i32);
+integers!(|value| View::Signed(*value); i64);
+integers!(|value| View::Signed(*value as i64); isize);
+integers!(|value| View::Unsigned((*value).into()); u8 u16 u32);
+integers!(|value| View::Unsigned(*value); u64);
+integers!(|value| View::Unsigned(*value as u64); usize);
 integers!(|value| View::WideSigned(value); i128);
 integers!(|value| View::WideUnsigned(value); u128);
-
-leaf!(Value, Shape::Any, |decoder, _| decoder.any());
-supports!([] Value: Compare<Other>);
-
-impl Reflect for Value {
-    fn view(&self) -> View<'_> {
-        match self {
-            Value::Null => View::Null,
-            Value::Bool(value) => View::Boolean(*value),
-            Value::Number(_) => View::Lent,
-            Value::String(text) => View::Text(text),
-            Value::Array(items) => View::List(items),
-            Value::Object(map) => View::Object(map),
-        }
-    }
-
-    fn lend(&self, to: &mut dyn FnMut(View<'_>)) {
-        match self {
-            Value::Number(number) if number.is_u64() => to(number.as_u64().view()),
-            Value::Number(number) => to(View::Digits(&number.to_string())),
-            _ => to(self.view()),
-        }
-    }
-}
-
-impl Entries for serde_json::Map<String, Value> {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    fn for_each(&self, visit: &mut dyn FnMut(&dyn Reflect, &dyn Reflect)) {
-        self.iter().for_each(|(key, value)| visit(key, value));
-    }
-}

@@ -34,17 +34,27 @@ impl Reflect for Cow<'_, str> {
 }
 text_abilities!([] Cow<'_, str>);
 
-leaf!(String, Shape::Text(&[]), |decoder, constraints| decoder.text(constraints).map(Cow::into_owned));
-leaf!(Box<str>, Shape::Text(&[]), |decoder, constraints| decoder.text(constraints).map(Into::into));
-leaf!(Rc<str>, Shape::Text(&[]), |decoder, constraints| decoder.text(constraints).map(Into::into));
-leaf!(Arc<str>, Shape::Text(&[]), |decoder, constraints| decoder.text(constraints).map(Into::into));
+leaf!(String, Shape::Text(&[]), |decoder, constraints| decoder.string(constraints));
+leaf!(Box<str>, Shape::Text(&[]), |decoder, constraints| decoder.string(constraints).map(Into::into));
+leaf!(Rc<str>, Shape::Text(&[]), |decoder, constraints| decoder.string(constraints).map(Into::into));
+leaf!(Arc<str>, Shape::Text(&[]), |decoder, constraints| decoder.string(constraints).map(Into::into));
 leaf!(Cow<'static, str>, Shape::Text(&[]), |decoder, constraints| String::decode(decoder, constraints)
     .map(Cow::Owned));
 
 parsed_type!(char, &[Constraint::Len(1, 1)], str::parse::<char>, |value| value.to_string());
-parsed_type!(PathBuf, &[], str::parse::<PathBuf>, |value| value.to_string_lossy());
+
 parsed_type!(IpAddr, &[Constraint::Format(Format::Ip)], str::parse::<IpAddr>, |value| value.to_string());
 parsed_type!(Ipv4Addr, &[Constraint::Format(Format::Ipv4)], str::parse::<Ipv4Addr>, |value| value
     .to_string());
 parsed_type!(Ipv6Addr, &[Constraint::Format(Format::Ipv6)], str::parse::<Ipv6Addr>, |value| value
     .to_string());
+
+leaf!(PathBuf, Shape::Text(&[]), |decoder, constraints| decoder.string(constraints).map(Into::into));
+text_abilities!([] PathBuf);
+
+impl Reflect for PathBuf {
+    fn view(&self) -> View<'_> {
+        // A path that is not Unicode has no JSON form, as NaN has none, and is refused in the same way.
+        self.to_str().map_or(View::F64(f64::NAN), View::Text)
+    }
+}

@@ -119,7 +119,8 @@ fn union(tagging: &Tagging, variants: &[Variant], proofs: &mut Proofs) -> TokenS
             let (key, ident, own_doc) = (key(name), syn::ext::IdentExt::unraw(ident).to_string(), doc(own_doc));
             let role = option(role.map(|role| format_ident!("{role}")).map(|role| quote!(__p::Role::#role)));
             let own = body(own, index, tag, proofs);
-            quote!(__p::Variant { name: #name, key: #key, ident: #ident, doc: #own_doc, role: #role, body: #own })
+            let quoted = key.len() - 1;
+quote!(__p::Variant { name: #name, key: #key, known: __p::Known::new(#key, #quoted), ident: #ident, doc: #own_doc, role: #role, body: #own })
         })
         .collect();
     const FEW: usize = 12;

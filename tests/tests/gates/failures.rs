@@ -95,3 +95,12 @@ fn explain_survives_another_text() {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_path_that_is_not_unicode_is_refused_and_never_changed() {
+    use std::os::unix::ffi::OsStrExt;
+    let path = std::path::PathBuf::from(std::ffi::OsStr::from_bytes(b"a\xff"));
+    assert_eq!(found(&path.validate().unwrap_err()), ["$ type"]);
+    assert_eq!(std::path::PathBuf::from("é/a").validate().unwrap().to_json(), r#""é/a""#);
+}

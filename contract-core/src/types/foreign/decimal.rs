@@ -37,7 +37,8 @@ fn exactly(number: &Number<'_>) -> Option<Decimal> {
     let mantissa = i128::try_from(magnitude).ok()? * if digits.is_negative() { -1 } else { 1 };
     let mut value = Decimal::try_from_i128_with_scale(mantissa, scale).ok()?;
     // `12.50` keeps its last zero, as far as there is room.
-    if let Some((_, decimals)) = number.text.split_once('.').filter(|(_, rest)| !rest.contains(['e', 'E'])) {
+    if let Some((_, decimals)) = number.text().split_once('.').filter(|(_, rest)| !rest.contains(['e', 'E']))
+    {
         value.rescale(decimals.len().min(Decimal::MAX_SCALE as usize) as u32);
     }
     Some(value)
