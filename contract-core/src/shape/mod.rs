@@ -22,6 +22,7 @@ pub type ShapeRef = fn() -> &'static Shape;
 
 /// What a type looks like in JSON.
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a constant cannot box")]
 pub enum Shape {
     /// Any JSON value.
     Any,

@@ -23,6 +23,7 @@ pub struct Named {
 }
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a constant cannot box")]
 pub enum Form {
     Struct(Body),
     /// A newtype, or a type that is read through another.
