@@ -65,7 +65,7 @@ fn stock_validator_agrees<T: Accepts<NoContext>>() {
         let (text, miss) =
             (texts.new_tree(&mut runner).unwrap().current(), misses.new_tree(&mut runner).unwrap().current());
         for (text, is_valid) in [(text, true), (miss.text, false)] {
-            // Only where the `Value` has lost no digit and no key. With `arbitrary_precision` that is nearly everywhere.
+            // Only where the `Value` has lost no digit and no key.
             if let Some(value) = serde_json::from_str::<Value>(&text)
                 .ok()
                 .filter(|value| serde_json::to_string(value).unwrap() == text)

@@ -6,6 +6,9 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde_json::Value;
 
+/// Where, how many characters go, and which one comes.
+type Edit = (Index, usize, Option<char>);
+
 fn agrees<T: Accepts<NoContext>>(seeds: &[&str]) {
     let judge = jsonschema::options().should_validate_formats(true).build(&T::schema()).unwrap();
     let letters: Vec<char> = seeds.concat().chars().chain("09azAZ-_.:/%@ \"\\\n\té".chars()).collect();
@@ -13,7 +16,7 @@ fn agrees<T: Accepts<NoContext>>(seeds: &[&str]) {
     let seeds: Vec<Vec<char>> = seeds.iter().map(|seed| seed.chars().collect()).collect();
     let mut runner =
         TestRunner::new_with_rng(Config::with_cases(5000), TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    let same_verdict = |(mut text, edits): (Vec<char>, Vec<(Index, usize, Option<char>)>)| {
+    let same_verdict = |(mut text, edits): (Vec<char>, Vec<Edit>)| {
         for (at, removed, added) in edits {
             let at = at.index(text.len() + 1);
             text.splice(at..text.len().min(at + removed), added);
