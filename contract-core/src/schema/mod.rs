@@ -22,7 +22,7 @@ pub(crate) use size::{Size, check_recursion};
 pub use unsupported::Unsupported;
 
 use crate::dialect::table::FULL;
-use crate::shape::Shape;
+use crate::shape::{JsonTypes, Layout, Shape};
 
 type Node = Map<String, Value>;
 
@@ -76,13 +76,17 @@ pub fn for_schemars(shape: &'static Shape, generator: &mut schemars::SchemaGener
     // schemars does not know of our names, so they get an ending that its own never have.
     for attempt in 1.. {
         let renamed = |name: &str| format!("{name}.{attempt}");
-        let (root, definitions) = full(shape, false, &|name| format!("#{path}/{}", renamed(name)));
+        let (mut root, definitions) = full(shape, false, &|name| format!("#{path}/{}", renamed(name)));
         let taken = generator.definitions_mut();
         if definitions
             .iter()
             .all(|(name, schema)| taken.get(&renamed(name)).is_none_or(|other| other == schema))
         {
             taken.extend(definitions.into_iter().map(|(name, schema)| (renamed(&name), schema)));
+            // MCP takes a union as a tool's input only where its root says that it is an object.
+            if shape.json_types(Layout::PLAIN) == JsonTypes::OBJECT {
+                root.entry("type").or_insert("object".into());
+            }
             return root.into();
         }
     }
