@@ -71,7 +71,7 @@ pub trait Contract: Declared + 'static {
     ///
     /// Choices that `reveal` takes from a context are left out, and the report warns of it.
     fn wire(provider: impl Into<Target>) -> Result<Wire<Self>, Unsupported> {
-        Wire::new(provider.into(), &Revealed::default())
+        Wire::new(provider.into(), Revealed::default())
     }
 
     /// As [`wire`](Self::wire), with the values that `reveal` takes from the context.

@@ -29,7 +29,7 @@ use crate::shape::{Format, Layout, Pattern};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Dialect {
-    /// Whether the provider holds the model to the schema. If not, the model is only told of it.
+    /// Whether the provider is known to hold every model to the schema. If not, the report calls nothing enforced.
     pub constrains: bool,
     /// Whether the root must be a plain object. Any other root then goes under `"result"`.
     pub object_root: bool,
@@ -63,7 +63,9 @@ pub struct Dialect {
     pub largest_length: usize,
     /// The largest `minItems` or `maxItems` that is sent.
     pub largest_count: usize,
-    /// The largest product of counts and lengths that stand inside one another.
+    /// The largest integer `minimum`, or negated `maximum`, that is enforced exactly where the other end is open.
+    pub largest_lone_bound: u64,
+    /// The largest product of the counts of lists that stand inside one another.
     pub largest_product: usize,
     /// The sizes past which a schema is refused.
     pub limits: SizeLimits,
@@ -129,6 +131,8 @@ pub struct Patterns {
     pub unanchored: bool,
     /// Whether it may use `\p{…}`, `\b`, or anchors inside it.
     pub unicode_and_assertions: bool,
+    /// Whether it may hold a `|`.
+    pub alternation: bool,
     /// Whether it may match a quote, a backslash or a control character.
     pub escapes: bool,
     /// The largest count in a `{n,m}`.
@@ -197,6 +201,18 @@ impl Dialect {
         self.keywords.contains(&keyword)
     }
 
+    /// The dialect that a prompt is written from: the same forms, with every constraint as a keyword.
+    pub(crate) fn for_prompt(&self) -> Self {
+        Self {
+            object_root: self.object_root,
+            optional_keys: self.optional_keys,
+            required_first: self.required_first,
+            open_objects: self.open_objects,
+            tuples: self.tuples,
+            ..table::FULL.without(Keyword::Combinators).without(Keyword::PropertyNames)
+        }
+    }
+
     pub(crate) fn for_tools(&self) -> Self {
         let unconstrained = Self { constrains: false, ..self.clone() };
         match self.tools {
@@ -223,17 +239,18 @@ impl Dialect {
 
     /// The pattern as this dialect takes it, if it does.
     pub(crate) fn spelling(&self, pattern: &Pattern) -> Option<&'static str> {
-        let Patterns { spelt_out, unanchored, unicode_and_assertions, escapes, largest_repeat } =
+        let Patterns { spelt_out, unanchored, unicode_and_assertions, alternation, escapes, largest_repeat } =
             self.patterns;
         let is_taken = self.has(Keyword::Pattern)
             && (unanchored || pattern.anchored)
             && (unicode_and_assertions || !(pattern.unicode_properties || pattern.inner_assertions))
+            && (alternation || !pattern.source.contains('|'))
             && (escapes || !pattern.matches_escapes)
             && pattern.largest_repeat <= largest_repeat;
-        is_taken.then_some(if spelt_out && !pattern.unicode_properties {
-            pattern.spelt_out
-        } else {
-            pattern.source
-        })
+        // No provider lists these, and the language can always be spelt without them.
+        const RARE: [&str; 9] = ["(?<", r"\u{", r"\c", r"\0", "[^]", "*?", "+?", "??", "}?"];
+        let is_rare = !unicode_and_assertions && RARE.iter().any(|rare| pattern.source.contains(rare));
+        let is_respelt = (spelt_out || is_rare) && !pattern.unicode_properties;
+        is_taken.then_some(if is_respelt { pattern.spelt_out } else { pattern.source })
     }
 }

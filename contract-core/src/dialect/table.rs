@@ -23,6 +23,7 @@ const ECMA: Patterns = Patterns {
     spelt_out: false,
     unanchored: true,
     unicode_and_assertions: true,
+    alternation: true,
     escapes: true,
     largest_repeat: u32::MAX,
 };
@@ -61,6 +62,7 @@ pub(crate) const FULL: Dialect = Dialect {
     patterns: ECMA,
     largest_length: ANY,
     largest_count: ANY,
+    largest_lone_bound: u64::MAX,
     largest_product: ANY,
     limits: NO_LIMITS,
     tools: ToolSchemas::Same,
@@ -69,7 +71,7 @@ pub(crate) const FULL: Dialect = Dialect {
 };
 
 /// What every provider that constrains its output takes: closed objects, every key required, and no keyword.
-pub(crate) fn plainest() -> Dialect {
+fn plainest() -> Dialect {
     Dialect {
         constrains: true,
         object_root: true,
@@ -82,6 +84,8 @@ pub(crate) fn plainest() -> Dialect {
         escapes_in_enums: false,
         keywords: Borrowed(&[]),
         formats: Borrowed(&[]),
+        // No grammar that we have seen knows leap years, leap seconds or Punycode.
+        loose_formats: Borrowed(&[Date, Time, DateTime, Hostname]),
         patterns: Patterns { unicode_and_assertions: false, ..ECMA },
         ..FULL
     }
@@ -136,8 +140,8 @@ pub(crate) fn anthropic() -> Dialect {
         escapes_in_enums: true,
         keywords: Borrowed(&[Pattern, MinItems]),
         formats: Borrowed(ALL_FORMATS),
-        // "Large" counts are refused, and no number is published.
-        patterns: Patterns { largest_repeat: 64, ..plainest().patterns },
+        // "Large" counts are refused, and no number is published. Alternation is not on the list.
+        patterns: Patterns { largest_repeat: 64, alternation: false, ..plainest().patterns },
         largest_count: 1,
         limits: SizeLimits { optional_properties: 24, union_properties: 16, tools: 20, ..NO_LIMITS },
         tool_key_punctuation: Some("_.-"),
@@ -158,7 +162,6 @@ pub(crate) fn gemini() -> Dialect {
         // A count copies the item's schema once for each position, until the schema is refused as too large.
         largest_count: 32,
         largest_product: 64,
-        tools: ToolSchemas::Unconstrained,
         tool_key_punctuation: Some("_"),
         ..plainest()
     }
@@ -166,31 +169,37 @@ pub(crate) fn gemini() -> Dialect {
 
 /// This API has been reported to refuse bounds and counts.
 pub(crate) fn gemini_interactions() -> Dialect {
-    Dialect { keywords: Borrowed(&[]), tuples: false, ..gemini() }
+    Dialect { keywords: Borrowed(&[]), tuples: false, tools: ToolSchemas::Unconstrained, ..gemini() }
 }
 
 /// A pattern or a size that its grammar cannot take makes llama.cpp drop the whole schema without a word.
 pub(crate) fn llama_cpp() -> Dialect {
-    const FORMATS: &[Format] = &[Date, Time, DateTime, Uuid];
     Dialect {
         optional_keys: true,
+        // Its grammar puts them in this order whatever the schema says.
+        required_first: true,
         references: References::Recursive,
         described_references: true,
         escapes_in_enums: true,
         keywords: Borrowed(&[IntegerBounds, Length, Pattern, MinItems, MaxItems]),
-        formats: Borrowed(FORMATS),
-        loose_formats: Borrowed(&[Date, Time, DateTime]),
+        formats: Borrowed(&[Date, Time, DateTime, Uuid]),
         combines_on_strings: false,
         patterns: Patterns {
             spelt_out: true,
             unanchored: false,
             unicode_and_assertions: false,
+            alternation: true,
             escapes: false,
+            // The counts in one optional group add up towards the limit of 2,000 rules.
             largest_repeat: 500,
         },
-        largest_length: 1_000,
-        largest_count: 500,
-        largest_product: 1_000,
+        // A length of 2,000 fails, and so does a count of 1,999.
+        largest_length: 1_999,
+        largest_count: 1_900,
+        // A lone `minimum` of 100 lets 10 through, and one of 1005 lets 15.
+        largest_lone_bound: 99,
+        // Our builds take any product. Others are reported to multiply the counts.
+        largest_product: 1_900,
         tools: ToolSchemas::Unconstrained,
         ..plainest()
     }
@@ -218,7 +227,6 @@ pub(crate) fn vllm() -> Dialect {
             MaxItems,
         ]),
         formats: Borrowed(&[Date, Time, DateTime, Ipv4, Uuid]),
-        loose_formats: Borrowed(&[Date, Time, DateTime]),
         combines_on_strings: false,
         patterns: llama_cpp().patterns,
         largest_length: 10_000,
@@ -228,8 +236,9 @@ pub(crate) fn vllm() -> Dialect {
     }
 }
 
-pub(crate) fn groq() -> Dialect {
-    Dialect { tools: ToolSchemas::Unconstrained, ..plainest() }
+/// For Mistral, which publishes no subset, and Groq, which is strict on a few models only.
+pub(crate) fn best_effort() -> Dialect {
+    Dialect { constrains: false, ..plainest() }
 }
 
 pub(crate) fn xai() -> Dialect {
@@ -255,5 +264,5 @@ pub(crate) fn xai() -> Dialect {
 
 /// The subset is that of whichever upstream takes the request.
 pub(crate) fn openrouter() -> Dialect {
-    Dialect { limits: openai().limits, ..plainest() }
+    Dialect { limits: openai().limits, ..best_effort() }
 }

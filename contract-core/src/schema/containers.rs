@@ -2,11 +2,13 @@
 
 use serde_json::{Value, json};
 
+use super::choices::Choices;
 use super::draft::{Draft, node};
-use super::generator::{Asks, Choices, Result};
+use super::generator::{Asks, Result};
 use super::integers::{ends, key_pattern};
 use super::objects::closed_object;
-use super::scalars::length;
+use super::prompt::in_one_line;
+use super::strings::length;
 use super::{Enforcement, Generator, Node};
 use crate::dialect::Keyword;
 use crate::failure::{Expected, Segment, Unit};
@@ -41,7 +43,12 @@ impl Generator<'_> {
         };
         self.lengths(&mut draft, (least, most), Unit::Items, &is_sent);
         let sent = ["minItems", "maxItems"].iter().filter_map(|name| draft.node.get(*name)?.as_u64()).max();
-        (draft, asks.copies.saturating_mul(sent.map_or(1, |count| count.max(1) as usize)))
+        let Some(count) = sent.filter(|count| *count > 1 && dialect.largest_product < usize::MAX) else {
+            return (draft, asks.copies);
+        };
+        let copies = asks.copies * count as usize;
+        self.most_copies = self.most_copies.min(dialect.largest_product / copies);
+        (draft, copies)
     }
 
     pub(super) fn list(&mut self, item: &'static Shape, asks: &Asks) -> Result<Node> {
@@ -66,8 +73,7 @@ impl Generator<'_> {
     pub(super) fn tuple(&mut self, items: Vec<(&'static Shape, Asks, &str)>) -> Result<Node> {
         let as_object = self.layout.tuples_as_objects;
         let schemas = items.iter().zip(Layout::TUPLE).map(|((shape, asks, doc), key)| {
-            let segment = if as_object { Segment::Field(key.name) } else { Segment::Index(0) };
-            let schema = self.at(segment, |generator| generator.schema(shape, asks))?;
+            let schema = self.at(Segment::Index(0), |generator| generator.schema(shape, asks))?;
             Ok((key.name, self.described(schema, doc)))
         });
         let schemas = schemas.collect::<Result<Vec<_>>>()?;
@@ -115,9 +121,9 @@ impl Generator<'_> {
 
     fn property_names(&mut self, draft: &mut Draft, key: &'static Shape, asks: &Asks) -> Result<()> {
         let (first_row, is_sent) = (self.report.rows.len(), self.dialect.has(Keyword::PropertyNames));
-        let shares = std::mem::take(&mut self.shares);
+        let shares = std::mem::take(&mut self.definitions.shares);
         let mut own = self.in_place(key, asks)?;
-        self.shares = shares;
+        self.definitions.shares = shares;
         if let Shape::Integer(integers) = key.unwrapped() {
             let [(least, _), (most, _)] =
                 ends(integers, &[constraints_around(key), asks.constraints.clone()].concat());
@@ -139,7 +145,7 @@ impl Generator<'_> {
             draft.node.insert("propertyNames".into(), own.into());
             return Ok(());
         }
-        draft.tell(format!("each key: {}", Value::from(own)));
+        draft.tell(format!("each key: {}", in_one_line(&own.into())));
         let revealed = asks.choices.iter().filter_map(|choices| choices.row);
         for row in (first_row..self.report.rows.len()).chain(revealed) {
             let enforcement = &mut self.report.rows[row].enforcement;

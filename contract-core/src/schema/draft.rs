@@ -6,6 +6,10 @@ use serde_json::{Value, json};
 
 use super::{Generator, Node};
 
+pub(super) fn of_type(name: &str) -> Node {
+    Node::from_iter([("type".into(), name.into())])
+}
+
 pub(super) fn node(value: Value) -> Node {
     if let Value::Object(node) = value { node } else { Node::new() }
 }
@@ -24,6 +28,8 @@ pub(super) fn describe(node: &mut Node, text: &str, first: bool) {
 /// A schema that is being given its keywords.
 pub(super) struct Draft {
     pub node: Node,
+    /// Set where an `enum` lists only values that meet every keyword, to whether the provider keeps to it exactly.
+    pub implied: Option<bool>,
     unsent: Vec<String>,
 }
 
@@ -36,6 +42,12 @@ pub(super) enum Sending {
     Described,
 }
 
+impl Sending {
+    pub fn of(is_sent: bool, is_exact: bool) -> Self {
+        if is_sent && !is_exact { Sending::Loose } else { is_sent.into() }
+    }
+}
+
 impl From<bool> for Sending {
     fn from(is_sent: bool) -> Self {
         if is_sent { Sending::Exact } else { Sending::Described }
@@ -44,7 +56,7 @@ impl From<bool> for Sending {
 
 impl Draft {
     pub fn of_type(name: &str) -> Self {
-        Self { node: Node::from_iter([("type".into(), name.into())]), unsent: Vec::new() }
+        Self { node: of_type(name), implied: None, unsent: Vec::new() }
     }
 
     /// Sends a keyword or describes it, and reports which.
@@ -56,6 +68,10 @@ impl Draft {
         requirement: impl Display,
         sending: impl Into<Sending>,
     ) {
+        if let Some(is_exact) = self.implied {
+            generator.note(name, requirement, generator.enforcement(is_exact));
+            return;
+        }
         let sending = sending.into();
         generator.note(name, requirement, generator.enforcement(sending == Sending::Exact));
         match (sending, value) {

@@ -33,6 +33,15 @@ impl Whole {
         }
     }
 
+    pub fn of(digits: &Digits<'_>) -> Option<Self> {
+        Some(Self::new(digits.is_negative(), digits.magnitude().filter(|_| digits.is_integer())?))
+    }
+
+    /// How far from zero the values begin that this lower or upper bound leaves.
+    pub fn gap_to_zero(self, is_lower: bool) -> u128 {
+        if self.negative == is_lower { 0 } else { self.magnitude }
+    }
+
     pub fn fits_i64(self) -> bool {
         self.magnitude < i64::MAX as u128
     }

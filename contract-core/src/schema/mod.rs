@@ -1,24 +1,37 @@
 //! Shapes as JSON Schema. `T::schema()` and every provider's schema come from the same pass, with different dialects.
 
+mod children;
+mod choices;
 mod containers;
+mod definitions;
 mod draft;
 mod generator;
 mod identity;
 mod integers;
+mod lowering;
+mod numbers;
 mod objects;
+mod prompt;
+mod recursion;
 mod report;
-mod scalars;
+mod rules;
 mod size;
+mod strings;
+mod unions;
 mod unsupported;
 
 use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-pub(crate) use generator::{Generator, Lowering, Root};
+use definitions::referred_name;
+use generator::Generator;
+pub(crate) use generator::Root;
 pub use identity::Identity;
+pub(crate) use lowering::Lowering;
+pub(crate) use prompt::prompt;
 pub use report::{Enforcement, Report, Row};
-pub(crate) use size::{Size, check_recursion};
+pub(crate) use size::Size;
 pub use unsupported::Unsupported;
 
 use crate::dialect::table::FULL;
@@ -30,14 +43,14 @@ type Node = Map<String, Value>;
 fn full(shape: &'static Shape, share: bool, reference: &dyn Fn(&str) -> String) -> (Node, Node) {
     let dialect = FULL;
     let mut generator = Generator::new(&dialect, None, reference);
-    generator.shares = share;
+    generator.definitions.shares = share;
     // Only a provider's dialect can refuse a shape.
-    (generator.root(Root::Whole(shape)).unwrap_or_default(), generator.definitions)
+    (generator.root(Root::Whole(shape)).unwrap_or_default(), generator.definitions.finish().0)
 }
 
 /// What `T::schema()` gives.
 pub(crate) fn document(shape: &'static Shape) -> Value {
-    let (root, definitions) = full(shape, true, &generator::local_reference);
+    let (root, definitions) = full(shape, true, &definitions::local_reference);
     let mut document = Node::new();
     document.insert("$schema".into(), "https://json-schema.org/draft/2020-12/schema".into());
     document.extend(shape.named().map(|_| ("title".into(), schema_name(shape).into())));
@@ -70,13 +83,14 @@ pub fn schema_name(shape: &'static Shape) -> Cow<'static, str> {
     }
 }
 
-/// The schema for a schemars document, whose definitions take those of recursive types.
+/// The schema for a schemars document, whose definitions take those of shared and recursive types.
 pub fn for_schemars(shape: &'static Shape, generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
     let path = generator.settings().definitions_path.trim_start_matches('#').trim_end_matches('/').to_owned();
+    let shares = !generator.settings().inline_subschemas;
     // schemars does not know of our names, so they get an ending that its own never have.
     for attempt in 1.. {
         let renamed = |name: &str| format!("{name}.{attempt}");
-        let (mut root, definitions) = full(shape, false, &|name| format!("#{path}/{}", renamed(name)));
+        let (mut root, definitions) = full(shape, shares, &|name| format!("#{path}/{}", renamed(name)));
         let taken = generator.definitions_mut();
         if definitions
             .iter()

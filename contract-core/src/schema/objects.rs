@@ -1,43 +1,33 @@
-//! The schemas of derived types: their fields, variants, descriptions and rules.
+//! The schemas of derived types: their fields and descriptions.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::draft::{describe, node};
-use super::generator::{Asks, Choices, Result};
-use super::{Enforcement, Generator, Node};
-use crate::failure::{Segment, field_path};
-use crate::shape::{
-    Body, Field, Form, Layout, Named, OnFail, Presence, Shape, Style, Tagging, Variant, Within,
-};
+use super::draft::{describe, of_type};
+use super::generator::{Asks, Result};
+use super::rules::{Owner, Rules};
+use super::unions::any_of;
+use super::{Generator, Node};
+use crate::failure::Segment;
+use crate::shape::{Body, Field, Form, Layout, Named, Presence, Shape, Style};
 
 /// An object with just these keys, all required.
 pub(super) fn closed_object(properties: impl IntoIterator<Item = (&'static str, Node)>) -> Node {
-    object(
-        properties.into_iter().map(|(name, schema)| Property { name, schema, is_required: true }).collect(),
-        false,
-    )
+    object(properties.into_iter().map(|(name, schema)| Property::required(name, schema)).collect(), false)
 }
 
-pub(super) fn or_null(mut schema: Node) -> Node {
-    let is_bare_union = schema.keys().all(|key| key == "anyOf" || key == "description");
-    match schema.get_mut("anyOf") {
-        Some(Value::Array(branches)) if is_bare_union => branches.push(json!({ "type": "null" })),
-        _ => return any_of(vec![schema, node(json!({ "type": "null" }))]),
-    }
-    schema
-}
-
-fn any_of(branches: Vec<Node>) -> Node {
-    Node::from_iter([("anyOf".into(), branches.into())])
-}
-
-struct Property {
+pub(super) struct Property {
     name: &'static str,
     schema: Node,
     is_required: bool,
 }
 
-fn object(properties: Vec<Property>, is_open: bool) -> Node {
+impl Property {
+    pub fn required(name: &'static str, schema: Node) -> Self {
+        Self { name, schema, is_required: true }
+    }
+}
+
+pub(super) fn object(properties: Vec<Property>, is_open: bool) -> Node {
     let required: Vec<_> =
         properties.iter().filter(|property| property.is_required).map(|property| property.name).collect();
     let properties: Node =
@@ -49,36 +39,6 @@ fn object(properties: Vec<Property>, is_open: bool) -> Node {
     ]);
     schema.extend((!is_open).then(|| ("additionalProperties".into(), false.into())));
     schema
-}
-
-/// A struct, a variant or a newtype: what rules belong to.
-#[derive(Clone, Copy)]
-struct Owner {
-    shape: &'static Shape,
-    named: &'static Named,
-    variant: Option<u16>,
-}
-
-/// What an owner's rules add to its schema.
-#[derive(Default)]
-struct Rules {
-    told: Vec<String>,
-    /// With the index of the field that they are for.
-    choices: Vec<(Option<u16>, Choices)>,
-}
-
-impl Rules {
-    fn words(&self) -> String {
-        if self.told.is_empty() { String::new() } else { format!("Rules:\n- {}", self.told.join("\n- ")) }
-    }
-
-    /// What is asked of one field.
-    fn asks(&self, index: Option<usize>, outer: Asks, own: &'static [crate::shape::Constraint]) -> Asks {
-        let mut asks = outer.and(own);
-        let of_field = self.choices.iter().filter(|(field, _)| field.map(usize::from) == index);
-        asks.choices.extend(of_field.map(|(_, choices)| choices.clone()));
-        asks
-    }
 }
 
 impl Generator<'_> {
@@ -93,7 +53,7 @@ impl Generator<'_> {
             Form::Struct(body) => self.body(owner, body, None, asks)?,
             Form::Wrapper { inner, constraints } => {
                 let rules = self.rules(owner, None);
-                let schema = self.in_place(inner, &rules.asks(None, asks.clone(), constraints))?;
+                let schema = self.in_place(inner, &rules.asks(None, asks, constraints))?;
                 self.described_after(schema, &rules.words())
             }
             Form::Enum { tagging, variants, .. } => {
@@ -102,19 +62,21 @@ impl Generator<'_> {
                 self.described_after(schema, &rules.words())
             }
         };
-        let examples = named
-            .examples
-            .iter()
-            .map(|example| example(Layout { wrapped_root: false, root_variant: None, ..self.layout }));
-        if self.revealed.is_some() {
-            examples.for_each(|example| describe(&mut schema, &format!("Example: {example}"), false));
-        } else if !named.examples.is_empty() {
-            schema.insert(
-                "examples".into(),
-                examples.filter_map(|example| example.parse::<Value>().ok()).collect(),
-            );
-        }
+        self.add_examples(&mut schema, named);
         Ok(self.described(schema, named.doc))
+    }
+
+    fn add_examples(&self, schema: &mut Node, named: &Named) {
+        let layout = Layout { wrapped_root: false, root_variant: None, ..self.layout };
+        let examples = named.examples.iter().map(|example| example(layout));
+        if self.revealed.is_some() {
+            for example in examples {
+                *schema = self.described_after(std::mem::take(schema), &format!("Example: {example}"));
+            }
+        } else if !named.examples.is_empty() {
+            schema
+                .insert("examples".into(), examples.filter_map(|text| text.parse::<Value>().ok()).collect());
+        }
     }
 
     /// The parameters of the tool that one variant, or a unit struct, stands for.
@@ -143,143 +105,70 @@ impl Generator<'_> {
         self.with_text(schema, text, true)
     }
 
-    fn described_after(&self, schema: Node, text: &str) -> Node {
+    pub(super) fn described_after(&self, schema: Node, text: &str) -> Node {
         self.with_text(schema, text, false)
     }
 
     fn with_text(&self, schema: Node, text: &str, first: bool) -> Node {
         let needs_cover =
             !text.is_empty() && schema.contains_key("$ref") && !self.dialect.described_references;
-        let mut schema = if needs_cover { any_of(vec![schema]) } else { schema };
+        let mut schema = if needs_cover { any_of(vec![schema.into()]) } else { schema };
         describe(&mut schema, text, first);
         schema
     }
 
-    fn union(
-        &mut self,
-        owner: Owner,
-        tagging: &'static Tagging,
-        variants: &'static [Variant],
-        asks: &Asks,
-    ) -> Result<Node> {
-        if matches!(tagging, Tagging::Untagged(_)) && !owner.named.variants_differ_in_type(self.layout) {
-            let reason = format!(
-                "two variants of the untagged `{}` have the same JSON type in this provider's form",
-                owner.named.name
-            );
-            return Err(self.unsupported(reason, "give the enum a `tag`"));
-        }
-        let is_name = |variant: &Variant| {
-            matches!(tagging, Tagging::Names | Tagging::External) && variant.body.style == Style::Unit
-        };
-        let (mut branches, mut names, mut rules_of_names) = (Vec::new(), Vec::new(), Rules::default());
-        for (variant, index) in variants.iter().zip(0..) {
-            let (owner, body, asks) = (Owner { variant: Some(index), ..owner }, &variant.body, asks.inside());
-            let content = |generator: &mut Self, key| {
-                generator.at(Segment::Field(key), |generator| generator.body(owner, body, None, &asks))
-            };
-            let schema = match tagging {
-                _ if is_name(variant) => {
-                    names.push(variant);
-                    if !owner.named.rules.is_empty() {
-                        rules_of_names.told.extend(
-                            self.rules(owner, None)
-                                .told
-                                .iter()
-                                .map(|words| format!("for {}: {words}", variant.quoted())),
-                        );
-                    }
-                    continue;
-                }
-                Tagging::Internal(tag) => self.body(owner, body, Some((tag.name, variant)), &asks)?,
-                Tagging::Untagged(_) => self.body(owner, body, None, &asks)?,
-                Tagging::Names | Tagging::External => {
-                    closed_object([(variant.name, content(self, variant.name)?)])
-                }
-                Tagging::Adjacent { tag, content: key } => {
-                    let mut parts = vec![(
-                        tag.name,
-                        self.at(Segment::Field(tag.name), |generator| generator.tag(variant)),
-                    )];
-                    let of_unit = if body.style == Style::Unit {
-                        self.rules(owner, None).words()
-                    } else {
-                        String::new()
-                    };
-                    parts.extend(
-                        (body.style != Style::Unit)
-                            .then(|| content(self, key.name))
-                            .transpose()?
-                            .map(|schema| (key.name, schema)),
-                    );
-                    let parts =
-                        parts.into_iter().map(|(name, schema)| Property { name, schema, is_required: true });
-                    self.described_after(
-                        object(parts.collect(), body.ignore_unknown && self.keeps_objects_open()),
-                        &of_unit,
-                    )
-                }
-            };
-            branches.push(self.described(schema, variant.doc));
-        }
-        if !names.is_empty() {
-            let schema = self.names(&names, asks)?;
-            branches.insert(0, self.described_after(schema, &rules_of_names.words()));
-        }
-        Ok(if branches.len() == 1 { branches.remove(0) } else { any_of(branches) })
-    }
-
     /// A provider is always sent a closed object, so that its model invents no keys.
-    fn keeps_objects_open(&self) -> bool {
+    pub(super) fn keeps_objects_open(&self) -> bool {
         !self.dialect.constrains && self.dialect.open_objects
     }
 
-    fn body(
+    pub(super) fn body(
         &mut self,
         owner: Owner,
         body: &'static Body,
-        tag: Option<(&'static str, &Variant)>,
+        tag: Option<Property>,
         asks: &Asks,
     ) -> Result<Node> {
-        let mut rules = self.rules(owner, Some(body));
+        let (mut rules, asks) = (self.rules(owner, Some(body)), &asks.inside());
         let schema = match body.style {
-            Style::Unit => node(json!({ "type": "null" })),
+            Style::Unit => Ok(of_type("null")),
             Style::Newtype => {
-                let (field, asks) =
-                    (&body.fields[0], rules.asks(Some(0), asks.inside(), body.fields[0].constraints));
-                // A tool's parameters are written out, never referred to.
-                let is_root = self.layout.root_variant.is_some() && self.path.is_empty();
-                let schema = if is_root {
-                    self.in_place((field.shape)(), &asks)
-                } else {
-                    self.schema((field.shape)(), &asks)
-                }?;
-                self.described(schema, field.doc)
+                self.newtype(&body.fields[0], &rules.asks(Some(0), asks, body.fields[0].constraints))
             }
             Style::Tuple => {
                 let item = |(index, field): (usize, &Field)| {
-                    ((field.shape)(), rules.asks(Some(index), asks.inside(), field.constraints), field.doc)
+                    ((field.shape)(), rules.asks(Some(index), asks, field.constraints), field.doc)
                 };
-                self.tuple(body.fields.iter().enumerate().map(item).collect())?
+                self.tuple(body.fields.iter().enumerate().map(item).collect())
             }
-            Style::Record => {
-                let (mut properties, mut docs) = (Vec::new(), Vec::new());
-                if let Some((name, variant)) = tag {
-                    properties.push(Property {
-                        name,
-                        schema: self.at(Segment::Field(name), |generator| generator.tag(variant)),
-                        is_required: true,
-                    });
-                }
-                self.properties(body, &mut rules, asks, &mut properties, &mut docs)?;
-                if self.dialect.required_first {
-                    properties.sort_by_key(|property| !property.is_required);
-                }
-                let schema = object(properties, body.is_open() && self.keeps_objects_open());
-                docs.iter().fold(schema, |schema, doc| self.described_after(schema, doc))
-            }
+            Style::Record => self.record(body, tag, &mut rules, asks),
         };
-        Ok(self.described_after(schema, &rules.words()))
+        schema.map(|schema| self.described_after(schema, &rules.words()))
+    }
+
+    fn newtype(&mut self, field: &Field, asks: &Asks) -> Result<Node> {
+        // A tool's parameters are written out, never referred to.
+        let is_root = self.layout.root_variant.is_some() && self.open.len() == 1;
+        let schema =
+            if is_root { self.in_place((field.shape)(), asks) } else { self.schema((field.shape)(), asks) };
+        schema.map(|schema| self.described(schema, field.doc))
+    }
+
+    fn record(
+        &mut self,
+        body: &'static Body,
+        tag: Option<Property>,
+        rules: &mut Rules,
+        asks: &Asks,
+    ) -> Result<Node> {
+        let (mut properties, mut docs) = (Vec::from_iter(tag), Vec::new());
+        self.properties(body, rules, asks, &mut properties, &mut docs)?;
+        if self.dialect.required_first {
+            properties.sort_by_key(|property| !property.is_required);
+        }
+        let mut schema = object(properties, body.is_open() && self.keeps_objects_open());
+        docs.iter().for_each(|doc| describe(&mut schema, doc, false));
+        Ok(schema)
     }
 
     /// Adds the body's properties. Flattened structs add their descriptions and rules too.
@@ -297,21 +186,25 @@ impl Generator<'_> {
                 self.flattened(shape, rules, asks, all, docs)?;
                 continue;
             }
-            let asks = rules.asks(Some(index), asks.inside(), field.constraints);
-            let mut schema = self.at(Segment::Field(field.name), |generator| {
-                generator.warn_of_reasoning(field);
-                generator.schema((field.shape)(), &asks)
-            })?;
-            if self.layout.wraps_value(field) {
-                let words = "null leaves it unsaid; an object gives its value, which may be null";
-                schema = self.described(or_null(closed_object([(Layout::VALUE.name, schema)])), words);
-            } else if self.layout.nulls_absence(field) {
-                schema = or_null(schema);
-            }
-            let is_required = self.layout.all_required || matches!(field.presence, Presence::Required);
-            all.push(Property { name: field.name, schema: self.described(schema, field.doc), is_required });
+            let asks = rules.asks(Some(index), asks, field.constraints);
+            self.path.push(Segment::Field(field.name));
+            self.warn_of_reasoning(field);
+            let schema = self.schema((field.shape)(), &asks)?;
+            self.path.pop();
+            all.push(self.property(field, schema));
         }
         Ok(())
+    }
+
+    fn property(&self, field: &Field, mut schema: Node) -> Property {
+        if self.layout.wraps_value(field) {
+            let words = "null leaves it unsaid; an object gives its value, which may be null";
+            schema = self.described(self.or_null(closed_object([(Layout::VALUE.name, schema)])), words);
+        } else if self.layout.nulls_absence(field) {
+            schema = self.or_null(schema);
+        }
+        let is_required = self.layout.all_required || matches!(field.presence, Presence::Required);
+        Property { name: field.name, schema: self.described(schema, field.doc), is_required }
     }
 
     fn flattened(
@@ -345,70 +238,7 @@ impl Generator<'_> {
             SIGNS.iter().any(|sign| words.contains(sign))
         };
         if self.dialect.claude_quirks && asks_for_reasoning() {
-            let path = field_path(&self.path);
-            self.report.warn(format!(
-                "{path}: asking for the model's reasoning can be refused; ask for a short explanation"
-            ));
+            self.warn("asking for the model's reasoning can be refused; ask for a short explanation");
         }
-    }
-
-    /// Reports the owner's rules, and gathers what the model is told of them.
-    fn rules(&mut self, Owner { shape, named, variant }: Owner, body: Option<&'static Body>) -> Rules {
-        let mut rules = Rules::default();
-        for (index, rule) in named.rules.iter().enumerate().filter(|(_, rule)| rule.variant == variant) {
-            let field = body
-                .zip(rule.field)
-                .map(|(body, field)| (body.style, usize::from(field), &body.fields[usize::from(field)]));
-            let mut segments: Vec<_> =
-                Vec::from_iter(field.and_then(|(style, position, field)| match style {
-                    Style::Tuple if self.layout.tuples_as_objects => {
-                        Some(Segment::Field(Layout::TUPLE[position].name))
-                    }
-                    Style::Tuple => Some(Segment::Index(position)),
-                    _ => (!field.key.is_empty()).then_some(Segment::Field(field.name)),
-                }));
-            let mut subject = field.map_or(String::new(), |(style, position, field)| {
-                if style == Style::Tuple { format!("item {}", position + 1) } else { field.name.to_owned() }
-            });
-            let mut reached = field.map_or(shape, |(.., field)| (field.shape)());
-            for step in rule.within {
-                let (segment, inner) = step_into(reached, *step);
-                segments.push(segment);
-                reached = inner;
-                let part = if *step == Within::Keys { "each key" } else { "each value" };
-                subject = if subject.is_empty() { part.to_owned() } else { format!("{part} of {subject}") };
-            }
-
-            let (words, is_told) = (rule.in_words(shape), rule.on_fail == OnFail::Repair);
-            let depth = self.path.len();
-            self.path.extend(segments);
-            let row =
-                self.note(rule.name, &words, if is_told { Enforcement::Told } else { Enforcement::Local });
-            if let (Some(revealed), true) = (self.revealed, rule.reveal) {
-                let fixed = rule.fixed_values.map(|values| values());
-                match fixed.as_deref().map(|values| (values, true)).or_else(|| revealed.get(((named.id)(), index))) {
-                    Some((values, is_exact)) => {
-                        let values = values.iter().filter_map(|value| value.parse().ok()).collect();
-                        rules.choices.push((rule.field, Choices { within: rule.within, values, row: row.filter(|_| is_exact) }));
-                    }
-                    None => self.report.warn(format!("{}: its choices are not sent; `reveal` needs `wire_with` and a context that does not depend on the reply", field_path(&self.path))),
-                }
-            }
-            self.path.truncate(depth);
-            rules.told.extend(
-                is_told.then(|| if subject.is_empty() { words } else { format!("{subject}: {words}") }),
-            );
-        }
-        rules
-    }
-}
-
-/// The segment for a step into a container, and the shape that it reaches.
-fn step_into(shape: &'static Shape, step: Within) -> (Segment, &'static Shape) {
-    match shape.unwrapped() {
-        Shape::Nullable(inner) => step_into(inner, step),
-        Shape::Map { key, value } => (Segment::Entry(0), if step == Within::Keys { key() } else { value() }),
-        Shape::List { item, .. } => (Segment::Index(0), item()),
-        other => (Segment::Index(0), other),
     }
 }

@@ -20,6 +20,9 @@ pub struct Report {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Row {
+    /// The tool that it belongs to, in the report of [`Tools`](crate::Tools).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
     /// Where it holds, in the form of [`Violation::field`](crate::Violation::field).
     pub path: String,
     /// The [code](crate::Violation::code) of its violations. The row `type` at `$` stands for all types and keys.
@@ -37,7 +40,7 @@ pub struct Row {
 pub enum Enforcement {
     /// The provider holds the model to it.
     Enforced,
-    /// The model is told of it, and may break it.
+    /// The model is told of it and may break it, or the provider enforces only a part of it.
     Told,
     /// Nothing is sent; we alone check it.
     Local,
@@ -54,7 +57,8 @@ impl fmt::Display for Enforcement {
 }
 
 impl Report {
-    /// The constraints and rules, in declared order. A recursive type's are listed at its first level.
+    /// The constraints and rules, with a type's rules before its fields. A recursive type's are not repeated
+    /// at every level.
     pub fn rows(&self) -> &[Row] {
         &self.rows
     }
@@ -75,7 +79,7 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cells = |row: &Row| {
             [
-                row.path.clone(),
+                row.tool.as_ref().map_or_else(|| row.path.clone(), |tool| format!("{tool} {}", row.path)),
                 row.code.into(),
                 row.enforcement.to_string(),
                 escape_controls(&row.requirement).into(),

@@ -6,33 +6,45 @@ use std::collections::{HashMap, HashSet};
 use super::{Place, RuleId};
 use crate::shape::Shape;
 
+/// The address and size of a context.
+type Extent = (usize, usize);
+
 #[derive(Default)]
 pub struct Revealed {
     /// Each rule's values as JSON, and whether they are the same wherever its type stands.
     values: HashMap<RuleId, (Vec<String>, bool)>,
-    /// The types that are being walked, with the address of their context.
-    open: Vec<(TypeId, usize)>,
+    /// The types that are being walked, with their context.
+    open: Vec<(TypeId, Extent)>,
+    /// For each context that is still borrowed, the types that were walked with it.
+    walked: HashMap<Extent, HashSet<TypeId>>,
     /// Types that stand somewhere with a context that only a reply can tell.
     unknown: HashSet<TypeId>,
 }
 
 impl Revealed {
-    /// Starts on a type, unless it is inside itself.
-    pub fn enter(&mut self, shape: &'static Shape, context: usize) -> bool {
+    /// Starts on a type, unless it is inside itself or was walked with this context before.
+    pub fn enter<C: ?Sized>(&mut self, shape: &'static Shape, context: &C) -> bool {
+        self.enter_at(shape, (std::ptr::from_ref(context).addr(), size_of_val(context)))
+    }
+
+    fn enter_at(&mut self, shape: &'static Shape, context: Extent) -> bool {
         let Some(id) = shape.named().map(|named| (named.id)()) else { return false };
-        match self.open.iter().find(|(open, _)| *open == id) {
-            Some(&(_, outer)) if outer == context => return false,
-            Some(_) => {
-                self.depends_on_reply(shape);
-                return false;
-            }
-            None => self.open.push((id, context)),
+        if self.open.iter().any(|&(open, outer)| open == id && outer != context) {
+            self.depends_on_reply(shape);
+            return false;
         }
-        true
+        let is_new = self.walked.entry(context).or_default().insert(id);
+        self.open.extend(is_new.then_some((id, context)));
+        is_new
     }
 
     pub fn leave(&mut self) {
-        self.open.pop();
+        // Once its borrow has ended, another context may come to stand at the same address.
+        if let Some((_, context)) = self.open.pop()
+            && self.open.iter().all(|(_, outer)| *outer != context)
+        {
+            self.walked.remove(&context);
+        }
     }
 
     pub fn depends_on_reply(&mut self, shape: &'static Shape) {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -10,7 +11,7 @@ use crate::dialect::Dialect;
 use crate::encode::to_text;
 use crate::failure::{Failure, Subject};
 use crate::json::Limits;
-use crate::schema::{Lowering, Report, Root, Unsupported};
+use crate::schema::{Lowering, Report, Root, Unsupported, prompt};
 use crate::semantic::{Accepts, ContextOf, NoContext, Revealed};
 use crate::valid::{Unchecked, Valid};
 
@@ -19,6 +20,8 @@ use crate::valid::{Unchecked, Valid};
 /// Violations point into the text as it was written, so under a wrapped root their paths begin `$.result`.
 pub struct Lowered<T> {
     lowering: Lowering,
+    /// What the prompt is written from, if it is ever asked for.
+    source: Arc<(Dialect, Revealed)>,
     limits: Limits,
     contract: PhantomData<fn() -> T>,
 }
@@ -35,7 +38,7 @@ impl Dialect {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn lower<T: Declared>(&self) -> Result<Lowered<T>, Unsupported> {
-        Lowered::new(self, &Revealed::default())
+        Lowered::new(self.clone(), Revealed::default())
     }
 
     /// As [`lower`](Self::lower), with the values that `reveal` takes from the context.
@@ -43,15 +46,21 @@ impl Dialect {
         &self,
         ctx: &(impl ContextOf<T> + ?Sized),
     ) -> Result<Lowered<T>, Unsupported> {
-        Lowered::new(self, &super::revealed_by(ctx))
+        Lowered::new(self.clone(), super::revealed_by(ctx))
     }
 }
 
 impl<T: Declared> Lowered<T> {
-    pub(super) fn new(dialect: &Dialect, revealed: &Revealed) -> Result<Self, Unsupported> {
-        let mut lowering = Lowering::new(Root::Whole(T::SHAPE), dialect, revealed)?;
-        lowering.size.check(dialect, &mut lowering.report)?;
-        Ok(Self { lowering, limits: Limits::new(), contract: PhantomData })
+    pub(super) fn new(dialect: Dialect, revealed: Revealed) -> Result<Self, Unsupported> {
+        let mut lowering = Lowering::new(Root::Whole(T::SHAPE), &dialect, &revealed)?;
+        lowering.size.check(&dialect)?;
+        lowering.size.warn_of_complexity(&dialect, &mut lowering.report);
+        Ok(Self {
+            lowering,
+            source: Arc::new((dialect, revealed)),
+            limits: Limits::new(),
+            contract: PhantomData,
+        })
     }
 
     pub(super) fn warn(&mut self, warning: &str) {
@@ -80,7 +89,9 @@ impl<T: Declared> Lowered<T> {
 
     /// The contract as compact text for a prompt, for a server that does not show the schema to the model.
     pub fn prompt(&self) -> String {
-        super::prompt::render(self.schema())
+        let (dialect, revealed) = &*self.source;
+        // A prompt's dialect refuses nothing that the one it is made from has taken.
+        prompt(Root::Whole(T::SHAPE), dialect, revealed).unwrap_or_else(|_| self.schema().to_string())
     }
 
     /// The text that a model would write for `value`, as for an example in a prompt or a mock reply.
@@ -120,7 +131,7 @@ impl<T: Declared> Lowered<T> {
 
 impl<T> Clone for Lowered<T> {
     fn clone(&self) -> Self {
-        Self { lowering: self.lowering.clone(), limits: self.limits, contract: PhantomData }
+        Self { lowering: self.lowering.clone(), source: self.source.clone(), ..*self }
     }
 }
 

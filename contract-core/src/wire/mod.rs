@@ -1,9 +1,9 @@
 //! A contract as one provider takes it, and the way back from that provider's replies.
 
 mod lowered;
-mod prompt;
 mod target;
 mod tools;
+mod toolset;
 
 use std::fmt;
 use std::ops::Deref;
@@ -55,8 +55,8 @@ pub(crate) fn revealed_by<T>(ctx: &(impl ContextOf<T> + ?Sized)) -> Revealed {
 }
 
 impl<T: Declared> Wire<T> {
-    pub(crate) fn new(target: Target, revealed: &Revealed) -> Result<Self, Unsupported> {
-        let (provider, mut lowered) = (*target, Lowered::new(target.dialect(), revealed)?);
+    pub(crate) fn new(target: Target, revealed: Revealed) -> Result<Self, Unsupported> {
+        let (provider, mut lowered) = (*target, Lowered::new(target.dialect().clone(), revealed)?);
         if !provider.shows_schema() {
             lowered.warn("this provider does not show the schema to the model, so nothing is told unless `prompt()` is in the prompt; `Client` adds it");
         }
@@ -68,7 +68,7 @@ impl<T: Declared> Wire<T> {
         provider: impl Into<Target>,
         ctx: &(impl ContextOf<T> + ?Sized),
     ) -> Result<Self, Unsupported> {
-        Self::new(provider.into(), &revealed_by(ctx))
+        Self::new(provider.into(), revealed_by(ctx))
     }
 
     /// Reads replies under these limits.

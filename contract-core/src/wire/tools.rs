@@ -6,15 +6,15 @@ use std::ops::Deref;
 
 use serde_json::Value;
 
+use super::toolset::Toolset;
 use super::{Target, revealed_by};
 use crate::decode::Declared;
-use crate::dialect::Dialect;
 use crate::failure::{Failure, FailureKind, Subject, Violation};
 use crate::json::Limits;
-use crate::provider::{Provider, Reply, ToolCall, ToolSpec, safe_name};
-use crate::schema::{Lowering, Report, Root, Size, Unsupported, schema_name};
+use crate::provider::{Provider, Reply, ToolCall};
+use crate::schema::{Report, Unsupported};
 use crate::semantic::{Accepts, ContextOf, NoContext, Revealed};
-use crate::shape::{Layout, Shape, Style, quoted_list};
+use crate::shape::{Layout, quoted_list};
 use crate::valid::{Unchecked, Valid};
 
 /// A contract as a provider's tools. Every call in a reply passes every gate before any is returned.
@@ -41,9 +41,7 @@ use crate::valid::{Unchecked, Valid};
 /// ```
 pub struct Tools<T> {
     provider: Provider,
-    specs: Vec<ToolSpec>,
-    layouts: Vec<Layout>,
-    report: Report,
+    toolset: Toolset,
     limits: Limits,
     contract: PhantomData<fn() -> T>,
 }
@@ -66,88 +64,10 @@ impl<T> Deref for Call<T> {
     }
 }
 
-/// Each tool's name, and what its parameters are the schema of.
-fn roots(shape: &'static Shape) -> Vec<(String, Root)> {
-    match shape.named() {
-        Some(named) if !named.variants().is_empty() => named
-            .variants()
-            .iter()
-            .zip(0..)
-            .map(|(variant, index)| (safe_name(variant.name), Root::Fields(shape, index)))
-            .collect(),
-        Some(named) if named.bodies().any(|body| body.style == Style::Unit) => {
-            vec![(safe_name(named.name), Root::Fields(shape, 0))]
-        }
-        _ => vec![(safe_name(&schema_name(shape)), Root::Whole(shape))],
-    }
-}
-
-fn check_keys(tool: &str, schema: &Value, dialect: &Dialect) -> Result<(), Unsupported> {
-    let Some(punctuation) = dialect.tool_key_punctuation else { return Ok(()) };
-    let is_allowed = |key: &str| {
-        (1..=64).contains(&key.len())
-            && key.chars().all(|c| c.is_ascii_alphanumeric() || punctuation.contains(c))
-    };
-    match schema["properties"].as_object().into_iter().flatten().find(|(key, _)| !is_allowed(key)) {
-        None => Ok(()),
-        Some((key, _)) => Err(Unsupported::new(
-            format!("$.{key}"),
-            format!(
-                "a parameter of the tool `{tool}` must be named with 1 to 64 letters, digits and `{punctuation}`"
-            ),
-            "give the field another name with `rename`",
-        )),
-    }
-}
-
 impl<T: Declared> Tools<T> {
     pub(crate) fn new(target: Target, revealed: &Revealed) -> Result<Self, Unsupported> {
-        let (dialect, roots) = (target.dialect().for_tools(), roots(T::SHAPE));
-        if roots.len() > dialect.limits.tools {
-            let reason = format!(
-                "there are {} tools, past this provider's limit of {}",
-                roots.len(),
-                dialect.limits.tools
-            );
-            return Err(Unsupported::new(
-                "$",
-                reason,
-                "split the enum, and offer only the tools that the task needs",
-            ));
-        }
-        let (mut specs, mut layouts, mut report, mut so_far) =
-            (Vec::<ToolSpec>::new(), Vec::new(), Report::default(), Size::default());
-        for (name, root) in roots {
-            if specs.iter().any(|spec| spec.name == name) {
-                return Err(Unsupported::new(
-                    "$",
-                    format!("two tools would both be named `{name}`"),
-                    "name the variants with letters, digits, `_` and `-`",
-                ));
-            }
-            let Lowering { mut schema, layout, report: own, mut size } =
-                Lowering::new(root, &dialect, revealed)?;
-            size.add_to_request(&so_far);
-            size.check(&dialect, &mut Report::default())?;
-            check_keys(&name, &schema, &dialect)?;
-            let described = if layout.wrapped_root {
-                &mut schema["properties"][Layout::RESULT.name]
-            } else {
-                &mut schema
-            };
-            let description = described.as_object_mut().and_then(|node| node.shift_remove("description"));
-            specs.push(ToolSpec {
-                name,
-                description: description.as_ref().and_then(Value::as_str).unwrap_or_default().into(),
-                schema,
-            });
-            layouts.push(layout);
-            report.rows.extend(own.rows);
-            own.warnings.into_iter().for_each(|warning| report.warn(warning));
-            so_far = size;
-        }
-        so_far.check(&dialect, &mut report)?;
-        Ok(Self { provider: *target, specs, layouts, report, limits: Limits::new(), contract: PhantomData })
+        let toolset = Toolset::new(T::SHAPE, target.dialect(), revealed)?;
+        Ok(Self { provider: *target, toolset, limits: Limits::new(), contract: PhantomData })
     }
 
     /// As [`tools_with`](crate::Contract::tools_with), for generic code that has a [`ContextOf`].
@@ -171,20 +91,21 @@ impl<T: Declared> Tools<T> {
 
     /// The members to merge into the body of a request. No call is forced, which some models refuse.
     pub fn request_fields(&self) -> Value {
-        self.provider.tool_fields(&self.specs)
+        self.provider.tool_fields(&self.toolset.specs)
     }
 
     /// For each constraint and rule of each tool in turn, what the provider does about it.
     pub fn report(&self) -> &Report {
-        &self.report
+        &self.toolset.report
     }
 
     /// What the arguments of the tool with this name are read as.
     pub(crate) fn subject(&self, name: &str) -> Option<Subject> {
-        self.specs
+        self.toolset
+            .specs
             .iter()
             .position(|spec| spec.name == name)
-            .map(|index| Subject { shape: T::SHAPE, layout: self.layouts[index] })
+            .map(|index| Subject { shape: T::SHAPE, layout: self.toolset.layouts[index] })
     }
 
     /// As [`accept_with`](Self::accept_with), for a contract that needs no context.
@@ -252,7 +173,7 @@ impl<T: Declared> Tools<T> {
     fn unknown_tool(&self) -> Failure {
         let expected = format!(
             "must call one of the tools {}",
-            quoted_list(self.specs.iter().map(|spec| spec.name.as_str()))
+            quoted_list(self.toolset.specs.iter().map(|spec| spec.name.as_str()))
         );
         Failure::from_violations(
             FailureKind::Schema,
@@ -263,18 +184,13 @@ impl<T: Declared> Tools<T> {
 
 impl<T> Clone for Tools<T> {
     fn clone(&self) -> Self {
-        Self {
-            specs: self.specs.clone(),
-            layouts: self.layouts.clone(),
-            report: self.report.clone(),
-            ..*self
-        }
+        Self { toolset: self.toolset.clone(), ..*self }
     }
 }
 
 impl<T> fmt::Debug for Tools<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<_> = self.specs.iter().map(|spec| &spec.name).collect();
+        let names: Vec<_> = self.toolset.specs.iter().map(|spec| &spec.name).collect();
         f.debug_struct("Tools")
             .field("provider", &self.provider)
             .field("names", &names)

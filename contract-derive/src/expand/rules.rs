@@ -47,7 +47,7 @@ pub fn accepts(model: &Model, header: &Header) -> TokenStream {
         quote! {
             #[inline]
             fn reveal_choices(#ctx: &#context, #revealed: &mut __p::Revealed) {
-                if #revealed.enter(#shape, __p::address(#ctx)) { #reveals #revealed.leave(); }
+                if #revealed.enter(#shape, #ctx) { #reveals #revealed.leave(); }
             }
         }
     });
