@@ -88,7 +88,11 @@ impl Decoder<'_> {
         if self.layout.tuples_as_objects {
             let keys = Layout::TUPLE.iter().take(slots.len()).enumerate();
             let keys: Vec<_> = keys
-                .map(|(index, key)| Field { constraints: constraints(index), ident: key.name, ..*key })
+                .map(|(index, key)| Field {
+                    constraints: constraints(index),
+                    ident: Layout::ITEM_IDENT,
+                    ..*key
+                })
                 .collect();
             return self.keyed(&keys, slots);
         }

@@ -155,10 +155,12 @@ impl<'a> Decoder<'a> {
     #[cold]
     fn label(&mut self, mark: usize, field: &Field) {
         // The keys of a layout are the only ones with no name in Rust.
-        self.found.nest(
-            mark,
-            if field.ident.is_empty() { Segment::Wrapper(field.name) } else { Segment::Field(field.name) },
-        );
+        let segment = match field.ident {
+            "" => Segment::Wrapper(field.name),
+            Layout::ITEM_IDENT => Segment::Item(field.name),
+            _ => Segment::Field(field.name),
+        };
+        self.found.nest(mark, segment);
     }
 
     #[inline(never)]

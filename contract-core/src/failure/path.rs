@@ -11,6 +11,8 @@ pub(crate) enum Segment {
     /// A key that only the provider's form has, such as `result`.
     Wrapper(&'static str),
     Index(usize),
+    /// An item of a tuple that was sent as an object, under this key.
+    Item(&'static str),
     /// An entry of a map that was sent as a list.
     Entry(usize),
     /// A key that came from the reply.
@@ -60,9 +62,9 @@ impl fmt::Display for Path<'_> {
         f.write_char('$')?;
         self.0.iter().rev().try_for_each(|segment| match (segment, self.1) {
             (Segment::Wrapper(_), Detail::Field) => Ok(()),
-            (Segment::Index(_), Detail::Field) => f.write_str("[]"),
+            (Segment::Index(_) | Segment::Item(_), Detail::Field) => f.write_str("[]"),
             (Segment::Entry(_) | Segment::Key { of_map: true, .. }, Detail::Field) => f.write_str(".*"),
-            (Segment::Field(key) | Segment::Wrapper(key), _) => write_key(f, key),
+            (Segment::Field(key) | Segment::Wrapper(key) | Segment::Item(key), _) => write_key(f, key),
             (Segment::Index(index) | Segment::Entry(index), _) => write!(f, "[{index}]"),
             (Segment::Key { text: Some(key), .. }, detail) if detail == Detail::Full || is_loggable(key) => {
                 write_key(f, key)
@@ -82,7 +84,7 @@ impl Path<'_> {
     pub fn pointer(&self) -> String {
         let escaped = |key: &str| key.replace('~', "~0").replace('/', "~1");
         let part = |segment: &Segment| match segment {
-            Segment::Field(key) | Segment::Wrapper(key) => escaped(key),
+            Segment::Field(key) | Segment::Wrapper(key) | Segment::Item(key) => escaped(key),
             Segment::Index(index) | Segment::Entry(index) => index.to_string(),
             Segment::Key { text: Some(key), .. } => escaped(key),
             Segment::Key { position, .. } => format!("#{}", position + 1),

@@ -90,7 +90,7 @@ impl Locator<'_> {
             Step::Wrapper(name) if member(name).is_none() => return (node, None),
             Step::Wrapper(name) => (Segment::Wrapper(name), member(name)),
             Step::Position(index) if self.layout.tuples_as_objects => {
-                (Segment::Field(Layout::TUPLE[index].name), member(Layout::TUPLE[index].name))
+                (Segment::Item(Layout::TUPLE[index].name), member(Layout::TUPLE[index].name))
             }
             Step::Index(index) | Step::Position(index) => (Segment::Index(index), item(index)),
             Step::Member(ref sought) => match self.find(node, sought, None) {

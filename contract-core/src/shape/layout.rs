@@ -38,6 +38,8 @@ impl Layout {
     pub const RESULT: &'static Field = &fields!("result")[0];
     pub const ENTRY: &'static [Field; 2] = &fields!("key" "value");
     pub const VALUE: &'static Field = &Self::ENTRY[1];
+    /// What stands for the Rust name of a tuple's key. No field can have it.
+    pub(crate) const ITEM_IDENT: &'static str = "#";
     /// As many as the longest tuple has.
     pub const TUPLE: &'static [Field; 16] = &fields!(
         "item1" "item2" "item3" "item4" "item5" "item6" "item7" "item8"
