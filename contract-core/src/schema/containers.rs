@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::choices::Choices;
-use super::draft::{Draft, node};
+use super::draft::{Draft, node, of_type};
 use super::generator::{Asks, Result};
 use super::integers::{ends, key_pattern};
 use super::objects::closed_object;
@@ -82,7 +82,10 @@ impl Generator<'_> {
         }
         let (count, mut draft) = (schemas.len(), Draft::of_type("array"));
         let prefix: Vec<Value> = schemas.into_iter().map(|(_, schema)| schema.into()).collect();
-        draft.node.extend((count > 0).then(|| ("prefixItems".into(), prefix.into())));
+        // `prefixItems` may not be empty, and providers refuse an array that says nothing of its items.
+        let (keyword, items) =
+            if count > 0 { ("prefixItems", prefix.into()) } else { ("items", of_type("null").into()) };
+        draft.node.insert(keyword.into(), items);
         let dialect = self.dialect;
         self.lengths(&mut draft, (count, count), Unit::Items, &|is_upper, _| {
             dialect.has(if is_upper { Keyword::MaxItems } else { Keyword::MinItems })

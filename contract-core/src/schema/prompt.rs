@@ -130,7 +130,9 @@ impl Writer {
             writer.commented(&format!("{}{mark}: ", Value::from(key.as_str())), inner);
         });
         self.level -= 1;
-        gap(self);
+        if !self.out.ends_with('{') {
+            gap(self);
+        }
         self.out.push('}');
     }
 
