@@ -9,3 +9,7 @@ pub mod types;
 #[doc = include_str!("../../docs/records.md")]
 #[doc = include_str!("../../docs/replies.md")]
 mod pages_on_runs {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/providers.md")]
+mod page_on_providers {}

@@ -129,6 +129,9 @@ impl Generator<'_> {
         let Some((name, bound, is_lower)) = parts(constraint) else { return };
         let text = bound.text();
         let (value, is_exact) = outwards(&text, is_lower);
+        // A grammar spells a bound out digit by digit, and llguidance gives up on a long one.
+        let is_plain = |size: f64| size == 0.0 || (1e-15..1e18).contains(&size.abs());
+        let is_sent = is_sent && (!self.dialect.constrains || value.as_f64().is_some_and(is_plain));
         let is_sent =
             is_sent && (!name.starts_with("exclusive") || self.dialect.has(Keyword::ExclusiveBounds));
         let value = if is_sent { value } else { text.into() };

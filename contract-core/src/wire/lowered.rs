@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::spelling::as_under_a_grammar;
 use crate::decode::{Declared, Input, read};
 use crate::dialect::Dialect;
 use crate::encode::to_text;
@@ -20,7 +21,7 @@ use crate::valid::{Unchecked, Valid};
 /// Violations point into the text as it was written, so under a wrapped root their paths begin `$.result`.
 pub struct Lowered<T> {
     lowering: Lowering,
-    /// What the prompt is written from, if it is ever asked for.
+    /// What it was made from. The prompt is written only if it is asked for.
     source: Arc<(Dialect, Revealed)>,
     limits: Limits,
     contract: PhantomData<fn() -> T>,
@@ -99,6 +100,7 @@ impl<T: Declared> Lowered<T> {
     /// It fails where the value does not fit the schema. Its rules are not checked.
     pub fn encode(&self, value: &T) -> Result<String, Failure> {
         let text = to_text(value, self.lowering.layout, &self.limits);
+        let text = if self.source.0.constrains { as_under_a_grammar(&text) } else { text };
         read::<T>(&text, self.lowering.layout, &self.limits).map(|_| text).map_err(Failure::without_spans)
     }
 

@@ -1,6 +1,7 @@
 //! A contract as one provider takes it, and the way back from that provider's replies.
 
 mod lowered;
+mod spelling;
 mod target;
 mod tools;
 mod toolset;

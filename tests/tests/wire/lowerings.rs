@@ -249,6 +249,22 @@ fn examples_are_shown_in_the_form_of_the_wire() {
 }
 
 #[test]
+fn encode_writes_what_a_grammar_would_let_a_model_write() {
+    let value = || ("1e5\x7f\"2e3\\".to_owned(), [-1.5e-7, 1e21], true);
+    travels_as(
+        Gemini,
+        value(),
+        r#"{"result":["1e5\u007f\"2e3\\",[-0.00000015,1000000000000000000000.0],true]}"#,
+    );
+}
+
+#[test]
+fn a_bound_with_too_many_digits_for_a_grammar_is_described() {
+    alike!(Far: #[contract(range = 0.5..=1e300)] f64; v);
+    assert_eq!(keys(&field::<Far>(Vllm, "v")), ["type", "description", "minimum"]);
+}
+
+#[test]
 fn encode_refuses_a_value_that_breaks_the_schema() {
     let failure = Word::wire(OpenAi).unwrap().encode(&Word("long".into())).unwrap_err();
     assert_eq!((failure.kind(), failure.violations()[0].span()), (FailureKind::Schema, None));
