@@ -235,3 +235,23 @@ fn a_byte_order_mark_is_dropped_from_the_envelope_and_kept_in_the_answer() {
     response.body_mut().splice(0..0, "\u{feff}".bytes());
     assert_eq!(read(OpenAi, &response).text().unwrap(), "\u{feff}1");
 }
+
+#[test]
+fn a_part_of_an_unknown_type_may_hold_anything_but_a_text_part_may_not() {
+    let body = |provider, odd_type: &str, text_type: &str| {
+        let parts =
+            json!([{"text": {"a": 1}, "name": [], "type": odd_type}, {"type": text_type, "text": "1"}]);
+        json_response(
+            200,
+            &match provider {
+                OpenAi => json!({"status": "completed", "output": [{"type": "message", "content": parts}]}),
+                Anthropic => json!({"stop_reason": "end_turn", "content": parts}),
+                _ => json!({"choices": [{"finish_reason": "stop", "message": {"content": parts}}]}),
+            },
+        )
+    };
+    for (provider, text_type) in [(OpenAi, "output_text"), (Anthropic, "text"), (Mistral, "text")] {
+        assert_eq!(read(provider, &body(provider, "brand_new", text_type)).text().unwrap(), "1");
+        assert_eq!(read(provider, &body(provider, text_type, text_type)).completion(), TransportRetryable);
+    }
+}

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::read_index;
-use crate::json::{Pull, Pulled};
+use crate::json::{Fault, Pull, Pulled};
 use crate::provider::Completion;
 use crate::provider::draft::{CallParts, Draft, Tokens};
 
@@ -16,12 +16,17 @@ struct Part<'a> {
     stop_reason: Cow<'a, str>,
     category: Cow<'a, str>,
     explanation: Cow<'a, str>,
+    /// Whether a member that we read as a string is none, which only a type that we skip may have.
+    is_odd: bool,
 }
 
 impl<'a> Part<'a> {
     fn read(&mut self, json: &mut Pull<'a>, key: &str) -> Pulled {
         match key {
             "type" => json.string(&mut self.kind),
+            "text" | "partial_json" | "id" | "name" if !matches!(json.peek(), b'"' | b'n') => {
+                json.skip().map(|()| self.is_odd = true)
+            }
             "text" | "partial_json" => json.string(&mut self.text),
             "stop_reason" => json.string(&mut self.stop_reason),
             "stop_details" => json.object(|json, key| match key {
@@ -34,8 +39,11 @@ impl<'a> Part<'a> {
     }
 
     /// `index` is the block's, in a stream.
-    fn add_to(self, draft: &mut Draft, index: Option<u64>) {
+    fn add_to(self, draft: &mut Draft, index: Option<u64>) -> Pulled {
         match (&*self.kind, index) {
+            ("text" | "text_delta" | "tool_use" | "input_json_delta", _) if self.is_odd => {
+                return Err(Fault::Value);
+            }
             ("text" | "text_delta", _) => draft.add_text(self.text),
             ("tool_use", None) => draft.add_call(self.call),
             ("tool_use", Some(index)) => draft.open_call(index, self.call),
@@ -44,6 +52,7 @@ impl<'a> Part<'a> {
             ("fallback", _) => draft.forget_calls(),
             _ => self.stop(draft),
         }
+        Ok(())
     }
 
     fn stop(&self, draft: &mut Draft) {
@@ -72,7 +81,7 @@ pub(super) fn body(text: &str, draft: &mut Draft) -> Pulled {
         "model" => draft.read_model(json),
         "content" => json.array(|json| {
             let mut block = Part::default();
-            json.object(|json, key| block.read(json, key)).map(|()| block.add_to(draft, None))
+            json.object(|json, key| block.read(json, key)).and_then(|()| block.add_to(draft, None))
         }),
         "usage" => usage(json, draft),
         "error" => draft.read_error(json),
@@ -93,7 +102,7 @@ pub(super) fn event(text: &str, draft: &mut Draft) -> Pulled {
         "error" => draft.read_error(json),
         _ => json.skip(),
     })?;
-    part.add_to(draft, Some(index));
+    part.add_to(draft, Some(index))?;
     draft.terminated |= kind == "message_stop";
     Ok(())
 }

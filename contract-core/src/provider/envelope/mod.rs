@@ -87,18 +87,28 @@ fn read_text_parts<'a>(json: &mut Pull<'a>, into: &mut Cow<'a, str>) -> Pulled {
     if json.peek() != b'[' {
         return json.string(into);
     }
-    json.array(|json| {
-        let (mut kind, mut text) = Default::default();
-        json.object(|json, key| match key {
-            "type" => json.string(&mut kind),
-            "text" => json.string(&mut text),
-            _ => json.skip(),
-        })?;
-        if kind == "text" {
-            join(into, text);
-        }
-        Ok(())
-    })
+    json.array(|json| read_part(json, &["text"], |_, text| join(into, text)))
+}
+
+/// Reads a part of a message, and calls `take` with its type and text if it is of one of the `wanted` types.
+/// A part of any other type may hold anything.
+#[inline]
+fn read_part<'a>(json: &mut Pull<'a>, wanted: &[&str], take: impl FnOnce(&str, Cow<'a, str>)) -> Pulled {
+    let (mut kind, mut text, mut is_odd) = (Cow::default(), Cow::default(), false);
+    json.object(|json, key| match key {
+        "type" => json.string(&mut kind),
+        "text" | "refusal" => match json.peek() {
+            b'"' => json.string(&mut text),
+            first => json.skip().map(|()| is_odd |= first != b'n'),
+        },
+        _ => json.skip(),
+    })?;
+    match wanted.contains(&&*kind) {
+        true if is_odd => return Err(Fault::Value),
+        true => take(&kind, text),
+        false => {}
+    }
+    Ok(())
 }
 
 /// Reads the index of a choice or a block.

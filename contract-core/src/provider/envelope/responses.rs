@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{join, read_index};
+use super::{join, read_index, read_part};
 use crate::json::{Pull, Pulled};
 use crate::provider::Completion;
 use crate::provider::draft::{CallParts, Draft, Tokens};
@@ -100,18 +100,9 @@ impl<'a> Item<'a> {
     }
 
     fn read_part(&mut self, json: &mut Pull<'a>) -> Pulled {
-        let (mut kind, mut text) = Default::default();
-        json.object(|json, key| match key {
-            "type" => json.string(&mut kind),
-            "text" | "refusal" if json.peek() == b'"' => json.string(&mut text),
-            _ => json.skip(),
-        })?;
-        match &*kind {
-            "output_text" => join(&mut self.text, text),
-            "refusal" => join(self.refusal.get_or_insert_default(), text),
-            _ => {}
-        }
-        Ok(())
+        read_part(json, &["output_text", "refusal"], |kind, text| {
+            join(if kind == "refusal" { self.refusal.get_or_insert_default() } else { &mut self.text }, text);
+        })
     }
 
     fn is_final(&self) -> bool {
