@@ -3,6 +3,8 @@
 #![warn(missing_docs)]
 
 pub mod checks;
+#[cfg(feature = "cli")]
+pub mod cli;
 #[cfg(feature = "client")]
 mod client;
 mod contract;
@@ -11,6 +13,7 @@ mod failure;
 mod format;
 mod interop;
 mod json;
+pub mod metrics;
 mod outcome;
 mod provider;
 mod record;
@@ -48,6 +51,7 @@ pub use decode::Input;
 pub use dialect::{Dialect, Keyword, Patterns, References, SizeLimits, ToolSchemas};
 pub use failure::{Failure, FailureKind, Metadata, Usage, Violation};
 pub use json::Limits;
+pub use metrics::Metrics;
 pub use outcome::Outcome;
 pub use provider::{
     Completion, Endpoint, Provider, Reply, ReplyReader, Request, ToolCall, Turn, UnknownProvider,

@@ -9,7 +9,7 @@ use crate::shape::{Shape, Variant};
 
 /// Applies those of the `allowed` repairs that `text` needs, and adds them to `used`. `read` is the parse and
 /// schema gates.
-pub(super) fn mend(
+pub(crate) fn mend(
     text: &mut String,
     allowed: &[Repair],
     used: &mut Vec<Repair>,

@@ -18,6 +18,8 @@ mod task;
 #[cfg(feature = "client")]
 pub(crate) use goal::Goal;
 pub use lookup::Lookup;
+#[cfg(feature = "cli")]
+pub(crate) use mechanical::mend;
 pub use recovery::Recovery;
 pub use runner::Runner;
 pub use sink::{JsonLines, Sink};

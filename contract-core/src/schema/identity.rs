@@ -15,7 +15,7 @@ pub struct Identity {
     rules: Vec<String>,
 }
 
-fn fingerprint(text: &str) -> String {
+pub(crate) fn fingerprint(text: &str) -> String {
     format!("{:032x}", SipHasher13::new().hash(text.as_bytes()).as_u128())
 }
 

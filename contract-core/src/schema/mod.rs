@@ -28,6 +28,8 @@ use definitions::referred_name;
 use generator::Generator;
 pub(crate) use generator::Root;
 pub use identity::Identity;
+#[cfg(feature = "cli")]
+pub(crate) use identity::fingerprint;
 pub(crate) use lowering::Lowering;
 pub(crate) use prompt::prompt;
 pub use report::{Enforcement, Report, Row};
