@@ -2,6 +2,7 @@
 
 mod automaton;
 mod parse;
+mod properties;
 mod spell;
 
 use regex_syntax::hir::ClassUnicode;

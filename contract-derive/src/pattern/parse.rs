@@ -331,13 +331,7 @@ impl<'a> Parser<'a> {
         {
             return not_ecma(&format!(r"`\p{{{name}}}`"), &format!(r"write `\p{{Script={name}}}`"));
         }
-        // regex-syntax forgives any case and spacing, and ECMA-262 does not.
-        let is_exact = ["", "General_Category", "gc", "Script", "sc", "Script_Extensions", "scx"]
-            .contains(&key)
-            && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-            && (value.starts_with(|c: char| c.is_ascii_uppercase())
-                || ["digit", "punct", "cntrl", "space"].contains(&value));
-        look_up(name).filter(|_| is_exact).ok_or_else(|| {
+        look_up(name).filter(|_| super::properties::is_exact(key, value)).ok_or_else(|| {
             format!(
                 r"`{name}` is not a Unicode property; write one such as `\p{{L}}` or `\p{{Script=Greek}}`"
             )
