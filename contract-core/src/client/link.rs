@@ -68,12 +68,23 @@ pub(super) fn build(builder: reqwest::ClientBuilder) -> Built {
     })
 }
 
+/// reqwest tells a built client's policy only through `Debug`. Should that change, every client counts as following.
+fn refuses_redirects(client: &reqwest::Client) -> bool {
+    format!("{client:?}").contains(&format!("redirect_policy: \"{:?}\"", reqwest::redirect::Policy::none()))
+}
+
 impl Link {
     /// Checks the settings.
     pub fn open(&self, provider: Provider) -> Result<Line, Failure> {
         // Of the headers for keys, reqwest drops only `Authorization` when it is sent to another host.
-        let may_redirect = matches!(self.http, Http::Given(_));
+        let may_redirect = matches!(&self.http, Http::Given(client) if !refuses_redirects(client));
         let route = self.endpoint.route(provider, may_redirect)?;
+        if may_redirect && route.has_credential_beside_authorization() {
+            return Err(Failure::new(
+                FailureKind::Request,
+                "a redirect could take the key to another host: build the HTTP client with `redirect(Policy::none())`, or call `http_builder`",
+            ));
+        }
         let http = match &self.http {
             Http::Own(clients) => {
                 let reach = Reach::of(&route);

@@ -98,8 +98,8 @@ impl Client {
 
     /// Uses your own HTTP client. Build it with `redirect(Policy::none())`, which cannot be set from here.
     ///
-    /// If it does follow redirects, the prompt is still never sent on, and what comes back is refused. But a
-    /// 301, 302 or 303 would carry Gemini's key header and any [extra headers](Self::header) to the new host.
+    /// If it does follow redirects, the prompt is still never sent on, and what comes back is refused. A key that
+    /// such a client would take along, as it would Gemini's, is a `Request` failure before anything is sent.
     #[must_use]
     pub fn http_client(mut self, client: reqwest::Client) -> Self {
         self.link.http = Http::Given(client);

@@ -228,6 +228,10 @@ impl Route {
         self.base.scheme_str() == Some("http")
     }
 
+    pub fn has_credential_beside_authorization(&self) -> bool {
+        self.headers.keys().any(|name| name != AUTHORIZATION && names_credential(name))
+    }
+
     /// The keys and tokens that are sent.
     pub fn credentials(&self) -> impl Iterator<Item = &str> {
         let values = self.headers.iter().filter(|(name, _)| names_credential(name));

@@ -115,7 +115,7 @@ pub struct Variant {
 pub struct Rule {
     /// The code of its violations.
     pub name: &'static str,
-    /// What it asks for, with no value from a reply or a context. See [`Rule::in_words`].
+    /// What it asks for, with no value from a reply or a context. See `in_words`.
     pub message: &'static str,
     /// Its tokens, for the fingerprint.
     pub source: &'static str,

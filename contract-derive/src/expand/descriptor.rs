@@ -116,11 +116,15 @@ fn union(tagging: &Tagging, variants: &[Variant], proofs: &mut Proofs) -> TokenS
     };
     let described: Vec<_> = (variants.iter().enumerate())
         .map(|(index, Variant { ident, name, doc: own_doc, role, body: own })| {
-            let (key, ident, own_doc) = (key(name), syn::ext::IdentExt::unraw(ident).to_string(), doc(own_doc));
+            let (key, ident, own_doc) =
+                (key(name), syn::ext::IdentExt::unraw(ident).to_string(), doc(own_doc));
             let role = option(role.map(|role| format_ident!("{role}")).map(|role| quote!(__p::Role::#role)));
             let own = body(own, index, tag, proofs);
             let quoted = key.len() - 1;
-quote!(__p::Variant { name: #name, key: #key, known: __p::Known::new(#key, #quoted), ident: #ident, doc: #own_doc, role: #role, body: #own })
+            quote!(__p::Variant {
+                name: #name, key: #key, known: __p::Known::new(#key, #quoted), ident: #ident, doc: #own_doc,
+                role: #role, body: #own,
+            })
         })
         .collect();
     const FEW: usize = 12;

@@ -298,7 +298,7 @@ impl Reader<'_> {
         let (when, require) =
             (when.map_or(Some(None), |when| when.map(Some))?, require.filter(|_| is_whole)??);
         let words = match &when {
-            Some(when) => format!("if {}, then {}", when.words, require.words),
+            Some(when) => format!("if {}, then {}", without_bindings(&when.words), require.words),
             None => format!("must satisfy {}", require.words),
         };
         let written = parts.all().find(|attr| attr.name == "when").and_then(Attr::expr);
@@ -337,4 +337,18 @@ fn function_name(expr: &Expr) -> Option<String> {
         },
         _ => None,
     }
+}
+
+/// A condition's words, with each `let Some(x) = field` said as JSON would have it.
+fn without_bindings(words: &str) -> String {
+    let plain = |part: &str| match part.strip_prefix("let Some(").and_then(|rest| rest.split_once(") = ")) {
+        Some((name, value))
+            if value.trim_end_matches('\0').ends_with(&format!(".{name}")) && !name.contains('_') =>
+        {
+            format!("{value} is not null")
+        }
+        Some((name, value)) => format!("{value} is not null (call it {})", name.trim_start_matches("ref ")),
+        None => part.to_owned(),
+    };
+    words.split(" && ").map(plain).collect::<Vec<_>>().join(" && ")
 }

@@ -198,7 +198,7 @@ fn in_words(tokens: TokenStream) -> String {
                 }
                 out += &match operator.as_str() {
                     "," | ":" | ";" => format!("{operator} "),
-                    "&" if !after_operand => String::new(),
+                    "&" | "*" if !after_operand => String::new(),
                     "." | "::" | ".." | "..=" | "?" | "!" => operator,
                     _ if after_operand => format!(" {operator} "),
                     _ => operator,

@@ -128,6 +128,18 @@ async fn no_redirect_is_followed_and_none_takes_the_key_or_the_prompt_along() {
 }
 
 #[tokio::test]
+async fn a_key_that_a_redirect_would_take_along_is_not_sent() {
+    let server = Server::scripted([contract_tests::envelopes::answer(Provider::Gemini, GOOD)]);
+    let (gemini, builder) = (client(Provider::Gemini, &server).api_key("the-api-key"), || {
+        reqwest::Client::builder().no_proxy().tls_certs_only([])
+    });
+    let run = gemini.clone().http_client(builder().build().unwrap()).ask::<Refund>(task()).await;
+    assert_eq!((kind(&run), server.request_count()), (Some(Request), 0));
+    let staying = builder().redirect(reqwest::redirect::Policy::none()).build().unwrap();
+    assert_eq!(kind(&gemini.http_client(staying).ask::<Refund>(task()).await), None);
+}
+
+#[tokio::test]
 async fn the_users_own_client_sends_the_request() {
     let server = Server::scripted([says(GOOD)]);
     let headers = http::HeaderMap::from_iter([("x-own".parse().unwrap(), "yes".parse().unwrap())]);
