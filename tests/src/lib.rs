@@ -13,3 +13,7 @@ mod pages_on_runs {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/providers.md")]
 mod page_on_providers {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/designing.md")]
+mod page_on_designing {}
