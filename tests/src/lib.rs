@@ -17,3 +17,7 @@ mod page_on_providers {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/designing.md")]
 mod page_on_designing {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/evaluation.md")]
+mod page_on_evaluation {}

@@ -24,7 +24,7 @@ pub enum Problem {
     UnexpectedProperty,
     /// Any other schema violation, by field and keyword, as in `$.confidence (maximum)`.
     Constraint,
-    /// A rule, check or look-up that objected, by its name.
+    /// A rule, check or look-up that objected, by its name and any field, as in `equals at $.ticket_id`.
     Rule,
 }
 
@@ -48,7 +48,8 @@ impl Problem {
             (Gate::Schema, "enum" | "const") => (Self::InvalidEnum, field.into()),
             (Gate::Schema, "additionalProperties") => (Self::UnexpectedProperty, field.into()),
             (Gate::Schema, _) => (Self::Constraint, format!("{field} ({code})").into()),
-            (Gate::Semantic | Gate::Lookup, _) => (Self::Rule, code.into()),
+            (Gate::Semantic | Gate::Lookup, _) if field == "$" => (Self::Rule, code.into()),
+            (Gate::Semantic | Gate::Lookup, _) => (Self::Rule, format!("{code} at {field}").into()),
         }
     }
 }

@@ -64,7 +64,7 @@ fn violations_by_field_and_rule() {
     // A rule that is named `required` is no missing field.
     assert_eq!(
         total.counts(Problem::Rule).ranked(),
-        [("url_within", 2), ("account_exists", 1), ("required", 1)]
+        [("url_within at $.url", 2), ("account_exists at $.account", 1), ("required at $.total", 1)]
     );
 
     use FailureKind::*;

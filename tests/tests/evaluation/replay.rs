@@ -119,3 +119,11 @@ fn a_record_from_production_takes_the_case_with_its_trace_id() {
         (dir.file("out", lines([record])), dir.file("cases", lines([with(case(2), "id", "abc")])));
     assert_says(run(&["replay", "triage", &out, "--cases", &cases]).unwrap(), "abc 1 valid semantic failure");
 }
+
+#[test]
+fn the_example_s_real_replies_keep_their_verdicts() {
+    let [records, cases] = ["baseline", "tickets"].map(|name| format!("{EXAMPLE}/{name}.jsonl"));
+    let finding = run(&["replay", "triage", &records, "--cases", &cases]).unwrap();
+    finding.assert_passed();
+    assert_eq!(finding.warnings(), [""; 0]);
+}
