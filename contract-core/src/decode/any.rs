@@ -3,6 +3,7 @@
 use serde_json::{Map, Number, Value};
 
 use super::Decoder;
+use crate::json::Digits;
 use crate::shape::{Layout, Shape};
 
 impl Decoder<'_> {
@@ -30,11 +31,16 @@ impl Decoder<'_> {
         let written = &self.scanner.text[start..self.scanner.pos];
         let integer =
             written.parse::<u64>().map(Number::from).or_else(|_| written.parse::<i64>().map(Number::from));
-        // With serde_json's `arbitrary_precision`, a `Number` holds more digits than a double does.
-        let whole = || written.parse::<Number>().ok().filter(|number| number.to_string() == written);
-        integer
-            .ok()
-            .or_else(|| (written.len() > 17).then(whole).flatten())
-            .or_else(|| Number::from_f64(nearest))
+        integer.ok().or_else(|| {
+            let rounded = Number::from_f64(nearest)?;
+            // With serde_json's `arbitrary_precision`, a `Number` holds more digits than a double does. It then
+            // compares by spelling, so what a double holds is spelt as that double, as `Serialize` spells it.
+            let is_exact =
+                |number: &Number| Digits::new(&number.to_string()).compare(&Digits::new(written)).is_eq();
+            if written.len() <= 15 || is_exact(&rounded) {
+                return Some(rounded);
+            }
+            written.parse().ok().filter(is_exact).or(Some(rounded))
+        })
     }
 }

@@ -30,6 +30,8 @@ impl Judge {
             .with_draft(jsonschema::Draft::Draft202012)
             .should_validate_formats(true)
             .should_ignore_unknown_formats(false)
+            // Its default engine counts every script's letters for `\b`, where ECMA-262 counts ASCII's.
+            .with_pattern_options(jsonschema::PatternOptions::regex().size_limit(usize::MAX))
             // By default it takes `Name <name@example.com>` for an address, which RFC 5321 does not.
             .with_email_options(jsonschema::EmailOptions::default().without_display_text());
         for (name, test) in NUMERIC_KEYWORDS {

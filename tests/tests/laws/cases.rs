@@ -98,8 +98,11 @@ fn patterns_have_their_ecma_meaning() {
     struct Ticket(#[contract(pattern = r"^T-\d{4}$")] String);
     #[derive(Debug, Contract)]
     struct Dot(#[contract(pattern = r"^a.b$")] String);
+    #[derive(Debug, Contract)]
+    struct Word(#[contract(pattern = r"\bid\b")] String);
 
     assert_eq!([r#""T-١٢٣٤""#, r#""T-1042\n""#].map(faults::<Ticket>), ["pattern $.v"; 2]);
+    assert_eq!(read::<Word>(r#""éid""#).0, "éid");
     assert_eq!(faults::<Dot>(r#""a\rb""#), "pattern $.v");
     assert_eq!(read::<Dot>(r#""a😀b""#).0, "a😀b");
 }

@@ -57,7 +57,9 @@ fn deserializes_as_it_reads<T: Accepts<NoContext> + PartialEq + Debug + Deserial
 
 /// The `jsonschema` crate as it comes gives our verdicts too, so the law check's exact numbers hide nothing.
 fn stock_validator_agrees<T: Accepts<NoContext>>() {
-    let validator = jsonschema::options().should_validate_formats(true).build(&T::schema()).unwrap();
+    let validator = jsonschema::options().should_validate_formats(true);
+    let validator =
+        validator.with_pattern_options(jsonschema::PatternOptions::regex()).build(&T::schema()).unwrap();
     let mut runner = TestRunner::deterministic();
     let (texts, misses) = (testing::texts::<T>(), testing::near_misses::<T>());
     let mut compared = 0;
