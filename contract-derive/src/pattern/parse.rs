@@ -225,6 +225,8 @@ impl<'a> Parser<'a> {
                     // Beside a class, as in `[\w-.]`, a hyphen is itself.
                     (first, last) => {
                         self.source.insert(dash, '\\');
+                        // With that hyphen escaped, another would make a range of what stands between them.
+                        self.source.extend(self.rest.starts_with('-').then_some('\\'));
                         all.union(&first.into_class());
                         all.union(&last.into_class());
                         Atom::Char('-')

@@ -166,3 +166,12 @@ fn via_reads_and_writes_through_another_contract() {
     refuses::<Vec<Hex>>(r#"["G","100"]"#, &["$[0] pattern", "$[1] convert"]);
     refuses::<Hex>(r#""0""#, &["$ not_zero"]);
 }
+
+#[test]
+fn a_hyphen_beside_a_class_is_exported_as_itself() {
+    #[derive(Contract)]
+    struct Marks(#[contract(pattern = r"^[\s-c-T]$")] String);
+
+    assert_eq!(Marks::schema()["pattern"], r"^[\s\-c\-T]$");
+    assert_eq!(["-", "T", "d"].map(|text| Marks::from_json(format!("\"{text}\"")).is_ok()), [true, true, false]);
+}
