@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::slot::Reader;
 use super::{Decoder, Slot};
 use crate::failure::{Expected, Segment};
-use crate::json::{KeySet, Span};
+use crate::json::{KeySet, Span, chunk_at};
 use crate::shape::{Body, Field, Form, JsonTypes, Layout, Presence, Shape, Style};
 
 /// What a struct must know where its object is not its alone.
@@ -132,11 +132,15 @@ impl<'a> Decoder<'a> {
     /// After a member: whether another follows. If so, the cursor stands at its key.
     #[inline(always)]
     fn more_keys(&mut self) -> Option<bool> {
-        if self.scanner.text.as_bytes().get(self.scanner.pos..self.scanner.pos + 2) == Some(b",\"") {
+        if chunk_at(self.scanner.text.as_bytes(), self.scanner.pos) == Some(b",\"") {
             self.scanner.pos += 1;
             return Some(true);
         }
-        self.more(b'}').inspect(|more| _ = more.then(|| self.scanner.peek()))
+        let more = self.more(b'}')?;
+        if more {
+            self.scanner.peek();
+        }
+        Some(more)
     }
 
     #[inline(always)]

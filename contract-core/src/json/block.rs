@@ -32,9 +32,10 @@ fn marks_by_words(block: &[u8; 16]) -> u32 {
 /// The offset of the next such byte from `pos` on, or the length.
 #[inline(always)]
 pub(super) fn next_special(bytes: &[u8], pos: usize) -> usize {
-    match bytes.get(pos..pos + 16).and_then(<[u8]>::first_chunk).map(marks) {
+    match super::chunk_at(bytes, pos).map(marks) {
         Some(marks @ 1..) => pos + marks.trailing_zeros() as usize,
-        _ => next_special_far(bytes, pos),
+        Some(0) => next_special_far(bytes, pos + 16),
+        None => next_special_far(bytes, pos),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Recognising a key or a name that is expected, without reading it as a string.
 
-use super::Scanner;
+use super::{Scanner, chunk_at};
 
 /// A piece of JSON text, with its first 16 bytes ready to be compared at once.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ impl Scanner<'_> {
     #[inline(always)]
     pub fn window(&self) -> Window {
         let bytes = self.text.as_bytes();
-        match bytes.get(self.pos..self.pos + 16).and_then(<[u8]>::first_chunk) {
+        match chunk_at(bytes, self.pos) {
             Some(chunk) => Window(u128::from_le_bytes(*chunk)),
             None => last_window(bytes, self.pos),
         }

@@ -21,7 +21,7 @@ pub use limits::Limits;
 pub(crate) use lookahead::Lookahead;
 pub(crate) use number::Number;
 pub(crate) use pull::{Pull, Pulled};
-pub(crate) use scanner::{Fault, Scanner, same_bytes};
+pub(crate) use scanner::{Fault, Scanner, chunk_at, same_bytes};
 pub(crate) use string::{Escaped, write_quoted};
 pub(crate) use syntax::{SyntaxError, check_document, check_value};
 pub(crate) use tree::{Content, Member, Node};

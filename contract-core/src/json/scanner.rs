@@ -48,10 +48,7 @@ impl<'a> Scanner<'a> {
                 Some(b' ' | b'\t' | b'\r') => pos += 1,
                 Some(b'\n') => {
                     // Indentation is passed a word at a time.
-                    let word = bytes
-                        .get(pos + 1..)
-                        .and_then(<[u8]>::first_chunk)
-                        .map_or(0, |word| u64::from_le_bytes(*word));
+                    let word = chunk_at(bytes, pos + 1).map_or(0, |word| u64::from_le_bytes(*word));
                     pos += 1 + (word ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
                 }
                 other => break other.copied().unwrap_or(0),
@@ -122,6 +119,13 @@ impl<'a> Scanner<'a> {
             _ => Err(Fault::Value),
         }
     }
+}
+
+/// The `N` bytes at `pos`. No offset has its top bit set, and saying so spares the check that the end overflows.
+#[inline(always)]
+pub(crate) fn chunk_at<const N: usize>(bytes: &[u8], pos: usize) -> Option<&[u8; N]> {
+    let pos = pos & (usize::MAX >> 1);
+    bytes.get(pos..pos + N)?.first_chunk()
 }
 
 /// `a == b` without a call to `memcmp`, which costs more than comparing a short key does.

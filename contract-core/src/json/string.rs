@@ -5,6 +5,15 @@ use std::borrow::Cow;
 use super::block::next_special;
 use super::{Fault, Scanner, Span};
 
+/// What a backslash and each byte stand for, or 0. A table has no branch to mispredict.
+static ESCAPES: [u8; 256] = {
+    let (mut table, mut pairs) = ([0; 256], b"\"\"\\\\//b\x08f\x0cn\nr\rt\t".as_slice());
+    while let [letter, meaning, rest @ ..] = pairs {
+        (table[*letter as usize], pairs) = (*meaning, rest);
+    }
+    table
+};
+
 /// The offset past the string that opens at `quote`. What its escapes mean is not checked.
 #[inline(always)]
 pub(super) fn string_end(bytes: &[u8], quote: usize) -> Result<usize, Fault> {
@@ -104,45 +113,28 @@ impl<'a> Scanner<'a> {
     ) -> Result<(), Fault> {
         let (bytes, mut end) = (self.text.as_bytes(), self.pos);
         loop {
-            let from = match bytes.get(end..).unwrap_or_default() {
-                // These stand for themselves, and so can begin the next run.
-                [b'\\', b'"' | b'\\' | b'/', ..] => {
-                    take(start, end, None);
-                    start = end + 1;
-                    end + 2
+            match *bytes.get(end..).unwrap_or_default() {
+                [b'\\', letter, ..] if ESCAPES[usize::from(letter)] != 0 => {
+                    take(start, end, Some(char::from(ESCAPES[usize::from(letter)] & 0x7F)));
+                    start = end + 2;
                 }
                 [b'"', ..] => {
                     take(start, end, None);
                     self.pos = end + 1;
                     return Ok(());
                 }
-                rest => {
+                ref rest => {
                     self.pos = end;
                     match rest.first() {
-                        Some(b'\\') => take(start, end, Some(self.escape()?)),
+                        Some(b'\\') => take(start, end, Some(self.unicode_escape()?)),
                         Some(_) => return Err(Fault::Control),
                         None => return Err(Fault::OpenString),
                     }
                     start = self.pos;
-                    start
                 }
-            };
-            end = next_special(bytes, from);
+            }
+            end = next_special(bytes, start);
         }
-    }
-
-    #[inline]
-    fn escape(&mut self) -> Result<char, Fault> {
-        let escaped = match self.text.as_bytes().get(self.pos + 1) {
-            Some(b'n') => '\n',
-            Some(b't') => '\t',
-            Some(b'r') => '\r',
-            Some(b'b') => '\u{8}',
-            Some(b'f') => '\u{c}',
-            _ => return self.unicode_escape(),
-        };
-        self.pos += 2;
-        Ok(escaped)
     }
 
     fn unicode_escape(&mut self) -> Result<char, Fault> {

@@ -49,7 +49,7 @@ impl Pattern {
         self.cell(row, self.width - 1) != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_match(&self, text: &str) -> bool {
         let mut row = self.start;
         for (index, &byte) in text.as_bytes().iter().enumerate() {
