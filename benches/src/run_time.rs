@@ -27,21 +27,23 @@ fn both_forms(work: &str, goal: &str, make: Make, contenders: impl Fn(&[Document
 }
 
 fn reading<T: Accepts<Ticket>, P: Checked>(work: &str, goal: &str, make: Make) {
-    both_forms(work, goal, make, |all| {
-        let serde_json = |validate| {
-            move |one: &Document| passes::<P, _>(serde_json::from_str(&one.text), validate, Some(&one.ticket))
-        };
-        let sonic = |validate| {
-            move |one: &Document| passes::<P, _>(sonic_rs::from_str(&one.text), validate, Some(&one.ticket))
-        };
-        vec![
-            Contender::new("ours", all, |one| is_ok(T::from_json_with(&one.text, &one.ticket))),
-            Contender::new("serde_json + garde", all, serde_json(P::by_garde)),
-            Contender::new("serde_json + validator", all, serde_json(P::by_validator)),
-            Contender::new("sonic-rs + garde", all, sonic(P::by_garde)),
-            Contender::new("sonic-rs + validator", all, sonic(P::by_validator)),
-        ]
-    });
+    both_forms(work, goal, make, readers::<T, P>);
+}
+
+fn readers<T: Accepts<Ticket>, P: Checked>(all: &[Document]) -> Vec<Contender<'_>> {
+    let serde_json = |validate| {
+        move |one: &Document| passes::<P, _>(serde_json::from_str(&one.text), validate, Some(&one.ticket))
+    };
+    let sonic = |validate| {
+        move |one: &Document| passes::<P, _>(sonic_rs::from_str(&one.text), validate, Some(&one.ticket))
+    };
+    vec![
+        Contender::new("ours", all, |one| is_ok(T::from_json_with(&one.text, &one.ticket))),
+        Contender::new("serde_json + garde", all, serde_json(P::by_garde)),
+        Contender::new("serde_json + validator", all, serde_json(P::by_validator)),
+        Contender::new("sonic-rs + garde", all, sonic(P::by_garde)),
+        Contender::new("sonic-rs + validator", all, sonic(P::by_validator)),
+    ]
 }
 
 fn writing<T: Accepts<NoContext> + serde::Serialize, P: Checked + serde::Serialize>(name: &str, make: Make) {
@@ -63,8 +65,17 @@ fn writing<T: Accepts<NoContext> + serde::Serialize, P: Checked + serde::Seriali
     );
 }
 
+/// The first row again, with only garde for the peers' checks.
+fn beside_garde() {
+    let all = documents(documents::triage, false);
+    let mut contenders = readers::<Triage, peers::Triage>(&all);
+    contenders.retain(|contender| !contender.name.contains("validator"));
+    row("triage record, beside garde alone", "2x", contenders);
+}
+
 pub fn run() {
     reading::<Triage, peers::Triage>("triage record, 200 B", "2.5x", documents::triage);
+    beside_garde();
     reading::<TriageReply, peers::TriageReply>("tagged union, tag first", "4x", documents::tag_first);
     reading::<TriageReply, peers::TriageReply>("tagged union, tag last", "2x", documents::tag_last);
     reading::<Invoice, peers::Invoice>("invoice of 25 lines, 4 KB", "2x", documents::invoice);
