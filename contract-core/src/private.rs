@@ -13,6 +13,7 @@ pub use std::result::Result;
 pub use schemars::{JsonSchema, Schema, SchemaGenerator};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub use crate::checks::Watch;
 pub use crate::decode::{Declared, Decoder, Defaulted, shape_of};
 pub use crate::encode::{Reflect, View, serialize};
 pub use crate::interop::deserialize;
@@ -31,7 +32,7 @@ pub mod offering {
 /// Traits whose items are found where an inherent item of the same name does not apply.
 pub mod fallbacks {
     pub use crate::member::OfNoContract as _;
-    pub use crate::semantic::{AnyLent as _, AnyVerdict as _};
+    pub use crate::semantic::{AnyLent as _, OnInner as _};
 }
 
 pub type Name = std::borrow::Cow<'static, str>;

@@ -18,6 +18,7 @@ mod safety;
 mod sum;
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::fmt;
 
 pub use date_in::{Date, date_in};
@@ -37,12 +38,31 @@ pub struct Objection {
     on_fail: OnFail,
 }
 
+thread_local!(static REJECTIONS: Cell<usize> = const { Cell::new(0) });
+
+/// Tells whether a safety check objected while a user's check ran. The error itself cannot be asked: on its way
+/// out of their function it may have become a `String` or an `impl Display`.
+#[doc(hidden)]
+pub struct Watch(usize);
+
+impl Watch {
+    #[inline]
+    pub fn start() -> Self {
+        Self(REJECTIONS.get())
+    }
+
+    pub fn on_fail(self) -> OnFail {
+        if REJECTIONS.get() == self.0 { OnFail::Repair } else { OnFail::Reject }
+    }
+}
+
 impl Objection {
     fn repair(words: impl Into<Cow<'static, str>>) -> Self {
         Self { words: words.into(), on_fail: OnFail::Repair }
     }
 
     fn reject(words: &'static str) -> Self {
+        REJECTIONS.set(REJECTIONS.get().wrapping_add(1));
         Self { words: words.into(), on_fail: OnFail::Reject }
     }
 

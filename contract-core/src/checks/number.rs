@@ -1,33 +1,51 @@
 //! Numbers as their decimal digits.
 
-use std::fmt::Display;
 use std::num::NonZero;
 
 use super::Objection;
 
-/// A number that the checks can read exactly: its `Display` gives plain decimal digits, such as `-12.50`.
+/// A number that the checks can read exactly.
 ///
 /// A float counts as its shortest digits, so `0.1` is one tenth. Implement this for a money type of your own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a number that `checks` can read",
-    note = "pass the number inside it, or implement `checks::Number` if its `Display` gives plain digits"
+    note = "pass the number inside it, or implement `checks::Number`"
 )]
-pub trait Number: Display {}
+pub trait Number {
+    /// Its plain decimal digits, such as `-12.50`.
+    fn digits(&self) -> String;
+}
 
-macro_rules! integers {
-    ($($integer:ty)*) => {$(
-        impl Number for $integer {}
-        impl Number for NonZero<$integer> {}
+macro_rules! displayed {
+    ($($number:ty),*) => {$(
+        impl Number for $number {
+            fn digits(&self) -> String {
+                self.to_string()
+            }
+        }
     )*};
 }
-integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
-impl Number for f32 {}
-impl Number for f64 {}
-impl Number for str {}
-impl Number for String {}
-impl<T: Number + ?Sized> Number for &T {}
-impl<T: Number + ?Sized> Number for Box<T> {}
+macro_rules! integers {
+    ($($integer:ty)*) => { displayed!($($integer, NonZero<$integer>),*); };
+}
+
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+displayed!(f32, f64, str, String);
+#[cfg(feature = "rust_decimal")]
+displayed!(rust_decimal::Decimal);
+
+impl<T: Number + ?Sized> Number for &T {
+    fn digits(&self) -> String {
+        T::digits(self)
+    }
+}
+
+impl<T: Number + ?Sized> Number for Box<T> {
+    fn digits(&self) -> String {
+        T::digits(self)
+    }
+}
 
 /// A number without leading or trailing zeros, so that equal numbers have equal digits.
 #[derive(Debug, PartialEq, Eq)]
@@ -39,7 +57,7 @@ pub(super) struct Plain {
 
 impl Plain {
     pub fn of(number: &impl Number) -> Result<Self, Objection> {
-        let text = number.to_string();
+        let text = number.digits();
         let unsigned = text.strip_prefix('-').unwrap_or(&text);
         let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
         if !(is_digits(whole) && is_digits(fraction)) {

@@ -102,6 +102,7 @@ impl<'a> Decoder<'a> {
         value
     }
 
+    #[inline]
     fn has_passed(&mut self) -> bool {
         !self.broken && self.found.kept.is_empty() && self.scanner.at_end()
     }

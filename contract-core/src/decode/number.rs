@@ -112,19 +112,23 @@ impl<'a> Decoder<'a> {
         if !digits.is_integer() {
             return self.refuse("type", "must be an integer", span);
         }
-        self.check_digits(&[digits], constraints, &span)?;
+        let mark = self.found.mark();
+        let verdict = self.check_digits(&[digits], constraints, &span);
         let Integers { min, max, skips_zero } = *integers;
-        match (digits.is_negative(), digits.magnitude()) {
-            (_, Some(0)) if skips_zero => self.refuse("not", "must not be 0", span),
+        let (code, words) = match (digits.is_negative(), digits.magnitude()) {
+            (_, Some(0)) if skips_zero => ("not", "must not be 0".to_owned()),
             (true, Some(magnitude)) if min < 0 && magnitude <= min.unsigned_abs() => {
-                Some(magnitude.wrapping_neg())
+                return verdict.map(|()| magnitude.wrapping_neg());
             }
             (false, Some(magnitude)) if magnitude <= max && (min <= 0 || magnitude >= min.unsigned_abs()) => {
-                Some(magnitude)
+                return verdict.map(|()| magnitude);
             }
-            (true, _) | (false, Some(0)) => self.refuse("minimum", format!("must be at least {min}"), span),
-            (false, _) => self.refuse("maximum", format!("must be at most {max}"), span),
-        }
+            (true, _) | (false, Some(0)) => ("minimum", format!("must be at least {min}")),
+            (false, _) => ("maximum", format!("must be at most {max}")),
+        };
+        // A declared bound on that side stands in the schema in place of the type's.
+        let is_told = self.found.kept[mark..].iter().any(|found| found.code().to_lowercase().ends_with(code));
+        if is_told { None } else { self.refuse(code, words, span) }
     }
 
     #[inline(never)]

@@ -18,7 +18,7 @@ pub(crate) enum Segment {
     /// A key that came from the reply.
     Key {
         /// `None` inside anything sensitive.
-        text: Option<Box<str>>,
+        text: Option<std::sync::Arc<str>>,
         /// Which key of its object it is, from 0.
         position: usize,
         of_map: bool,
@@ -38,6 +38,9 @@ pub(super) enum Detail {
 /// Segments from the innermost outwards, as they are collected.
 pub(super) struct Path<'a>(pub &'a [Segment], pub Detail);
 
+/// A key of more characters is cut, since each violation under it would repeat it.
+const LONGEST_KEY: usize = 256;
+
 fn is_identifier(key: &str) -> bool {
     key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
@@ -49,6 +52,8 @@ pub(super) fn is_loggable(key: &str) -> bool {
 }
 
 fn write_key(f: &mut fmt::Formatter<'_>, key: &str) -> fmt::Result {
+    let cut = key.char_indices().nth(LONGEST_KEY).map(|(end, _)| format!("{}…", &key[..end]));
+    let key = cut.as_deref().unwrap_or(key);
     if is_identifier(key) {
         return write!(f, ".{key}");
     }

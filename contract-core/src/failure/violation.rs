@@ -30,7 +30,7 @@ impl Violation {
     /// Where it stands in the text that the model wrote, such as `$.items[3].sku`.
     ///
     /// A missing key's path ends in that key. A key inside anything [sensitive](crate::Sensitive) is given by
-    /// its position.
+    /// its position, and one of over 256 characters is cut.
     pub fn path(&self) -> impl fmt::Display {
         Path(&self.path, Detail::Full)
     }

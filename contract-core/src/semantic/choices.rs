@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
-use super::{Checker, Place, RuleId};
+use super::{Checker, Origin, Place, RuleId};
 use crate::encode::{Reflect, View, identity, same_value, to_json};
 use crate::supports::ComparesWith;
 
@@ -13,9 +13,14 @@ pub struct Offer<'a, T: ?Sized> {
 }
 
 enum Goal<'a, T: ?Sized> {
-    Find { value: &'a T, found: bool },
+    Find {
+        value: &'a T,
+        found: bool,
+    },
     Identities(HashSet<String>),
     Json(Vec<String>),
+    /// Where a collection that was looked up stands, and how many choices it has.
+    Locate(Option<[usize; 3]>),
 }
 
 impl<T: Reflect + ?Sized> Offer<'_, T> {
@@ -30,6 +35,7 @@ impl<T: Reflect + ?Sized> Offer<'_, T> {
             }
             Goal::Identities(all) => all.extend(choices.map(|choice| identity(&choice))),
             Goal::Json(all) => all.extend(choices.map(|choice| to_json(&choice))),
+            Goal::Locate(_) => {}
         }
     }
 }
@@ -45,6 +51,12 @@ pub trait Choices {
         &self,
         offer: &mut Offer<'_, T>,
     ) {
+        if let Goal::Locate(place) = &mut offer.goal {
+            let mut all = self.choices();
+            let (first, others) = (all.next(), all.size_hint().0);
+            let first = first.filter(|first| others > 0 && Origin::LookUp.keeps(self, *first));
+            *place = first.map(|first| [std::ptr::from_ref(first).addr(), others, usize::MAX]);
+        }
         offer.take_all(self.choices());
     }
 }
@@ -125,7 +137,8 @@ impl Place {
         checker: &mut Checker,
         index: usize,
         value: &T,
-        sources: [usize; 3],
+        mut sources: [usize; 3],
+        origin: Origin,
         offer: impl Fn(&mut Offer<'_, T>),
     ) {
         // Hashing every choice pays only where a long list is asked about again and again.
@@ -135,9 +148,19 @@ impl Place {
             return;
         }
         let mut known = None;
-        if checker.choices_scanned > LONG_SCAN && checker.settled {
-            let (asked, all) =
-                checker.choices.get_or_insert_default().entry((self.rule_id(index), sources)).or_default();
+        if checker.choices_scanned > LONG_SCAN {
+            if origin == Origin::LookUp {
+                // Many values may look the same collection up.
+                let mut taken = Offer { goal: Goal::Locate(None), offered: 0 };
+                offer(&mut taken);
+                sources = if let Goal::Locate(Some(place)) = taken.goal { place } else { sources };
+            }
+            let (asked, all) = checker
+                .caches
+                .get_or_insert_default()
+                .choices
+                .entry((self.rule_id(index), sources))
+                .or_default();
             *asked += 1;
             if *asked == REPEATS {
                 let mut taken = Offer { goal: Goal::Identities(HashSet::new()), offered: 0 };

@@ -1,13 +1,14 @@
 //! From a place in a value to the path and span of that place in the text.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::Finding;
 use crate::decode::{Declared, read};
 use crate::encode::identity;
 use crate::failure::{Segment, Subject, Violation};
 use crate::json::{Content, Limits, Node};
-use crate::shape::Layout;
+use crate::shape::{Form, Layout, Tagging};
 
 /// One step into a value.
 #[derive(Clone)]
@@ -27,10 +28,15 @@ pub(crate) enum Step {
 
 #[derive(Clone)]
 pub(crate) struct Sought {
-    identity: String,
+    /// A hash, since each finding keeps one for each level. A collision could only misplace a span.
+    identity: u128,
     /// Reads a text as the same type, and gives that value's identity.
-    identify: fn(&str, Layout) -> Option<String>,
+    identify: fn(&str, Layout) -> Option<u128>,
     sensitive: bool,
+}
+
+fn hash(value: &impl Declared) -> u128 {
+    siphasher::sip128::SipHasher13::new().hash(identity(value).as_bytes()).as_u128()
 }
 
 impl Sought {
@@ -38,9 +44,9 @@ impl Sought {
     pub fn new<T: Declared>(value: &T) -> Self {
         let identify = |text: &str, layout| {
             let limits = Limits::new().max_bytes(usize::MAX).max_depth(usize::MAX);
-            read::<T>(text, layout, &limits).ok().map(|value| identity(&value))
+            read::<T>(text, layout, &limits).ok().map(|value| hash(&value))
         };
-        Self { identity: identity(value), identify, sensitive: T::SHAPE.is_sensitive() }
+        Self { identity: hash(value), identify, sensitive: T::SHAPE.is_sensitive() }
     }
 }
 
@@ -48,15 +54,23 @@ struct Locator<'a> {
     text: &'a str,
     layout: Layout,
     /// For each set and map that was searched, by its offset: where each identity stands in it.
-    indexes: HashMap<usize, HashMap<String, usize>>,
+    indexes: HashMap<usize, HashMap<u128, usize>>,
+    /// The keys that paths hold, by their offsets.
+    keys: HashMap<usize, Arc<str>>,
 }
 
 pub(super) fn locate(findings: Vec<Finding>, text: &str, subject: Subject) -> Vec<Violation> {
     let root = Node::parse(text);
     let layout = Layout { wrapped_root: false, root_variant: None, ..subject.layout };
-    let mut locator = Locator { text, layout, indexes: HashMap::new() };
+    let mut locator = Locator { text, layout, indexes: HashMap::new(), keys: HashMap::new() };
+    // A tool's arguments are its variant's fields, without the key that they would stand under.
+    let lacks_variant_key = subject.layout.root_variant.is_some()
+        && matches!(
+            subject.shape.named().map(|named| &named.form),
+            Some(Form::Enum { tagging: Tagging::External | Tagging::Adjacent { .. }, .. })
+        );
     let place = |Finding { violation, mut steps, concealed_steps }| {
-        if subject.layout.root_variant.is_some() {
+        if lacks_variant_key {
             steps.pop_if(|step| matches!(step, Step::Variant(_)));
         }
         steps.extend(subject.layout.wrapped_root.then_some(Step::Wrapper(Layout::RESULT.name)));
@@ -103,7 +117,12 @@ impl Locator<'_> {
                     return (None, None);
                 };
                 if let Some(entry) = node.and_then(|node| node.members().get(position)) {
-                    let text = (!concealed && !sought.sensitive).then(|| entry.key.as_ref().into());
+                    let text = (!concealed && !sought.sensitive).then(|| {
+                        self.keys
+                            .entry(entry.key_span.start)
+                            .or_insert_with(|| entry.key.as_ref().into())
+                            .clone()
+                    });
                     path.push(Segment::Key { text, position, of_map: true });
                     return if at_key {
                         (None, Some(entry.key_span.clone()))

@@ -9,7 +9,7 @@ use std::any::TypeId;
 
 pub use choices::{Choices, ChoicesOnce, Offer, choices_as_json};
 pub(crate) use locate::{Sought, Step};
-pub use place::{AnyLent, AnyVerdict, Lent, Place, Verdict, call};
+pub use place::{AnyLent, Lent, OnInner, OnOption, Place, call};
 pub use reveal::Revealed;
 
 use crate::checks::QuoteIndex;
@@ -94,13 +94,36 @@ pub struct Checker {
     findings: Vec<Finding>,
     omitted: usize,
     gravest: OnFail,
-    /// Whether the value and the context at hand stay where they are until the end, and so can be known by
-    /// their addresses.
-    settled: bool,
     /// How many choices `one_of` has gone through, one by one.
     choices_scanned: usize,
-    choices: Option<Box<choices::Cache>>,
-    quotes: Option<Box<QuoteIndex>>,
+    caches: Option<Box<Caches>>,
+}
+
+/// What has been learnt of choices and sources, which it knows by their addresses.
+#[derive(Default)]
+pub struct Caches {
+    choices: choices::Cache,
+    quotes: QuoteIndex,
+}
+
+/// Where the value of a rule's expression lives, as far as its form tells.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// In the context or the value, which outlive the caches.
+    Place,
+    /// There too, if its type is a reference: `place.get(…)`.
+    LookUp,
+    Computed,
+}
+
+impl Origin {
+    /// Whether `held`, which `value` gave, stays where it is for as long as the caches do.
+    fn keeps<T: ?Sized, Held: ?Sized>(self, value: &T, held: &Held) -> bool {
+        let (start, held) = (std::ptr::from_ref(value).addr(), std::ptr::from_ref(held).addr());
+        let is_borrowed =
+            !std::mem::needs_drop::<T>() && !(start..=start + size_of_val(value)).contains(&held);
+        self == Origin::Place || (self == Origin::LookUp && is_borrowed)
+    }
 }
 
 struct Finding {
@@ -142,10 +165,8 @@ impl Checker {
             findings,
             omitted: 0,
             gravest: OnFail::Repair,
-            settled: true,
             choices_scanned: 0,
-            choices: None,
-            quotes: None,
+            caches: None,
         }
     }
 
@@ -185,15 +206,15 @@ impl Checker {
         }
     }
 
-    /// Says that what is checked next may be a temporary, until the result is handed to `resettle`.
+    /// Starts afresh for a temporary, whose address may later be another's.
     #[inline]
-    pub fn unsettle(&mut self) -> bool {
-        std::mem::replace(&mut self.settled, false)
+    pub fn set_caches_aside(&mut self) -> Option<Box<Caches>> {
+        self.caches.take()
     }
 
     #[inline]
-    pub fn resettle(&mut self, settled: bool) {
-        self.settled = settled;
+    pub fn restore_caches(&mut self, outer: Option<Box<Caches>>) {
+        self.caches = outer;
     }
 }
 

@@ -3,8 +3,7 @@
 use std::any::Any;
 use std::fmt::Display;
 
-use super::{Checker, Finding, RuleId, Step};
-use crate::checks::Objection;
+use super::{Checker, Finding, Origin, RuleId, Step};
 use crate::encode::{Reflect, View, with_view};
 use crate::failure::{Expected, Violation};
 use crate::shape::{Form, Layout, OnFail, Presence, Rule, Shape, Style, Tagging};
@@ -41,23 +40,33 @@ impl<'a, T: ?Sized> AnyLent<'a, T> for Lent<'a, T> {
     }
 }
 
-/// A check's error. `Verdict(&error).on_fail()` asks an [`Objection`] how grave it is, and no other type.
-pub struct Verdict<'a, E>(pub &'a E);
+/// A `check` function and an `Option` field. It gets the `Option` if it takes one, and else what that holds.
+pub struct OnOption<'a, F, T>(pub F, pub &'a Option<T>);
 
-impl Verdict<'_, Objection> {
-    pub fn on_fail(&self) -> OnFail {
-        self.0.on_fail()
+impl<'a, F: Fn(&'a Option<T>) -> R, T, R> OnOption<'a, F, T> {
+    #[inline]
+    pub fn run(self) -> R {
+        self.0(self.1)
     }
 }
 
-/// The answer for every other error type: methods of a trait are tried after inherent ones.
-pub trait AnyVerdict {
-    fn on_fail(&self) -> OnFail {
-        OnFail::Repair
+pub trait OnInner<E> {
+    fn run(self) -> Result<(), E>;
+}
+
+impl<'a, F: Fn(&'a T) -> Result<(), E>, T, E> OnInner<E> for OnOption<'a, F, T> {
+    #[inline]
+    fn run(self) -> Result<(), E> {
+        self.1.as_ref().map_or(Ok(()), self.0)
     }
 }
 
-impl<E> AnyVerdict for Verdict<'_, E> {}
+impl<'a, F: Fn(&'a T::Target) -> Result<(), E>, T: std::ops::Deref, E> OnInner<E> for &OnOption<'a, F, T> {
+    #[inline]
+    fn run(self) -> Result<(), E> {
+        self.1.as_deref().map_or(Ok(()), &self.0)
+    }
+}
 
 #[inline]
 fn is_blank(text: &str) -> bool {
@@ -140,6 +149,14 @@ impl Place {
         });
     }
 
+    /// Drops the words of the checks from `mark` on, whose context came from `self`, if that holds a secret.
+    #[inline]
+    pub fn guard_words(self, checker: &mut Checker, mark: usize) {
+        if checker.mark() != mark && self.0.holds_sensitive() {
+            checker.findings[mark..].iter_mut().for_each(|finding| finding.violation.detail = None);
+        }
+    }
+
     pub(super) fn record(
         self,
         checker: &mut Checker,
@@ -185,15 +202,23 @@ impl Place {
     }
 
     #[inline]
-    pub fn quote_of<T, Source>(self, checker: &mut Checker, index: usize, value: &T, source: &Source)
-    where
+    pub fn quote_of<T, Source>(
+        self,
+        checker: &mut Checker,
+        index: usize,
+        value: &T,
+        source: &Source,
+        origin: Origin,
+    ) where
         T: Reflect + IsText,
         Source: Reflect + IsText + ?Sized,
     {
         let stands = with_view(value, |quote| {
-            with_view(source, |source| match (quote, source) {
-                (View::Text(quote), View::Text(source)) => {
-                    !is_blank(quote) && checker.quotes.get_or_insert_default().contains(source, quote)
+            with_view(source, |view| match (quote, view) {
+                (View::Text(quote), View::Text(text)) => {
+                    let stays = origin.keeps(source, text) && !matches!(source.view(), View::Lent);
+                    !is_blank(quote)
+                        && checker.caches.get_or_insert_default().quotes.contains(text, quote, stays)
                 }
                 (quote, _) => matches!(quote, View::Null),
             })

@@ -187,7 +187,9 @@ impl Shape {
 
     pub(crate) fn holds_sensitive(&'static self) -> bool {
         let mut found = false;
-        self.walk(&mut |shape| found |= matches!(shape, Shape::Sensitive(_)));
+        self.walk(&mut |shape| {
+            found |= matches!(shape, Shape::Sensitive(_) | Shape::Named(Named { skips_sensitive: true, .. }))
+        });
         found
     }
 }

@@ -19,6 +19,8 @@ pub struct Named {
     pub rules: &'static [Rule],
     /// Each gives one example as JSON.
     pub examples: &'static [fn(Layout) -> String],
+    /// Whether a field that is skipped is sensitive, so that its key may come with a secret.
+    pub skips_sensitive: bool,
     pub form: Form,
 }
 

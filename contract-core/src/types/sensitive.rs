@@ -62,6 +62,18 @@ impl<T> DerefMut for Sensitive<T> {
     }
 }
 
+impl<T: AsRef<U>, U: ?Sized> AsRef<U> for Sensitive<T> {
+    fn as_ref(&self) -> &U {
+        self.0.as_ref()
+    }
+}
+
+impl<T: crate::checks::Number> crate::checks::Number for Sensitive<T> {
+    fn digits(&self) -> String {
+        self.0.digits()
+    }
+}
+
 impl<T> From<T> for Sensitive<T> {
     fn from(value: T) -> Self {
         Self(value)

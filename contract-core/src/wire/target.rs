@@ -50,6 +50,12 @@ impl From<Provider> for Target {
     }
 }
 
+impl From<&Provider> for Target {
+    fn from(provider: &Provider) -> Self {
+        (*provider).into()
+    }
+}
+
 impl From<&Target> for Target {
     fn from(target: &Target) -> Self {
         target.clone()

@@ -1,7 +1,7 @@
 //! The type's static descriptor.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::constraints::{self, Proofs};
 use super::generics::Header;
@@ -17,11 +17,15 @@ pub fn shape(model: &Model, header: &Header) -> (TokenStream, TokenStream) {
     let Model { name, examples, .. } = model;
     let (version, doc) = (option(model.version.as_ref().map(|version| quote!(#version))), doc(&model.doc));
     let (arguments, rules) = (&header.on_wire, model.checks.iter().map(|check| rule(check, model)));
+    // A skipped field need not be a contract, so its type is known only by its spelling.
+    let mut skipped = model.bodies().into_iter().flat_map(|(_, body)| &body.skipped);
+    let skips_sensitive = skipped.any(|field| field.ty.to_token_stream().to_string().contains("Sensitive"));
     let value = quote! {
         &__p::Shape::Named(__p::Named {
             id: __p::TypeId::of::<Self>, name: #name, version: #version, doc: #doc,
             arguments: &[#(__p::shape_of::<#arguments>),*], rules: &[#(#rules),*],
-            examples: &[#(|__layout| __p::example::<Self>(#examples, __layout)),*], form: #form,
+            examples: &[#(|__layout| __p::example::<Self>(#examples, __layout)),*],
+            skips_sensitive: #skips_sensitive, form: #form,
         })
     };
     let Proofs { typed, evaluated } = proofs;

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 
 use super::generics::{Header, name_lifetimes};
 use super::{blame, contract, local, write};
-use crate::model::{Body, Check, Code, Data, Field, Model, Test, Within, binding};
+use crate::model::{Body, Check, Code, Data, Field, Model, Origin, Test, Within, binding, holds_option};
 
 struct Expander<'a> {
     model: &'a Model,
@@ -66,9 +66,9 @@ fn with_object_lifetime(ty: &Type) -> TokenStream {
     if has_lifetime { quote!((#ty)) } else { quote!((#ty + '_)) }
 }
 
-/// Whether the expression only names a place, as `&ctx.doc` does, and so makes no temporary.
-fn is_place(code: &Code) -> bool {
-    code.source.chars().all(|c| c.is_alphanumeric() || " _.&*".contains(c))
+fn origin(code: &Code) -> TokenStream {
+    let origin = Ident::new(&format!("{:?}", code.origin), Span::call_site());
+    quote!(__p::Origin::#origin)
 }
 
 fn offer(check: &Check, code: &Code) -> TokenStream {
@@ -95,7 +95,7 @@ impl Expander<'_> {
             Data::Struct(body) | Data::Wrapper(body) => self.body(body, None),
             Data::Via { ty, .. } => {
                 let converted = write::converted(ty);
-                self.unsettled(self.nested(ty, None, 0, &quote!(&#converted)))
+                self.apart(self.nested(ty, None, 0, &quote!(&#converted)))
             }
             Data::Enum { variants, .. } => {
                 let arms = variants.iter().enumerate().filter_map(|(index, variant)| {
@@ -133,12 +133,23 @@ impl Expander<'_> {
         let value = respanned(value, span);
         let call =
             quote_spanned!(span=> __p::With::<#ty, #context>::check(#at, #checker, #index, #value, #ctx););
-        if projection.is_some_and(|code| !is_place(code)) { self.unsettled(call) } else { call }
+        let call = match projection {
+            Some(code) if code.origin != Origin::Place => self.apart(call),
+            _ => call,
+        };
+        let mark = local("__mark");
+        match projection {
+            Some(code) if code.reads_self => {
+                quote!(let #mark = #checker.mark(); #call #at.guard_words(#checker, #mark);)
+            }
+            _ => call,
+        }
     }
 
-    fn unsettled(&self, code: TokenStream) -> TokenStream {
-        let (checker, settled) = (&self.checker, local("__settled"));
-        quote!(let #settled = #checker.unsettle(); #code #checker.resettle(#settled);)
+    /// `code` checks a temporary, whose address must not be remembered after it.
+    fn apart(&self, code: TokenStream) -> TokenStream {
+        let (checker, outer) = (&self.checker, local("__outer"));
+        quote!(let #outer = #checker.set_caches_aside(); #code #checker.restore_caches(#outer);)
     }
 
     fn body(&self, body: &Body, variant: Option<usize>) -> TokenStream {
@@ -214,8 +225,9 @@ impl Expander<'_> {
             Test::Equals(Code { tokens, .. }) => {
                 quote_spanned!(span=> #at.equals(#checker, #index, #value, &(#tokens));)
             }
-            Test::QuoteOf(Code { tokens, .. }) => {
-                quote_spanned!(span=> #at.quote_of(#checker, #index, #value, &(#tokens));)
+            Test::QuoteOf(code) => {
+                let (tokens, origin) = (&code.tokens, origin(code));
+                quote_spanned!(span=> #at.quote_of(#checker, #index, #value, &(#tokens), #origin);)
             }
             Test::OneOf(code) => {
                 let context = if code.reads_context {
@@ -227,27 +239,36 @@ impl Expander<'_> {
                     if code.reads_self { quote!(__p::address(self)) } else { quote!(0) },
                     offer(check, code),
                 );
-                quote_spanned!(span=> #at.one_of(#checker, #index, #value, [#context, #own], #offer);)
+                let origin = origin(code);
+                quote_spanned!(span=> #at.one_of(#checker, #index, #value, [#context, #own], #origin, #offer);)
             }
             Test::Call { function: Code { tokens: function, reads_self, .. }, infers } => {
                 let call = if *infers {
                     quote_spanned!(span=> __p::call(#value, #function))
+                } else if self.is_on_option(check) {
+                    quote_spanned!(span=> __p::OnOption(#function, #value).run())
                 } else {
                     quote_spanned!(span=> (#function)(#value))
                 };
-                let error = local("__error");
-                let on_fail = if check.on_fail_given {
-                    quote!(__p::OnFail::Repair)
-                } else {
-                    quote!(__p::Verdict(&#error).on_fail())
+                let (error, watch) = (local("__error"), local("__watch"));
+                let (start, on_fail) = match check.on_fail_given {
+                    true => (None, quote!(__p::OnFail::Repair)),
+                    false => (Some(quote!(let #watch = __p::Watch::start();)), quote!(#watch.on_fail())),
                 };
                 quote_spanned! {span=>
+                    #start
                     if let __p::Some(#error) = __p::CheckResult::into_error(#call) {
                         #at.objected(#checker, #index, #on_fail, &#error, #reads_self);
                     }
                 }
             }
         }
+    }
+
+    fn is_on_option(&self, check: &Check) -> bool {
+        let body = self.model.bodies().into_iter().find(|(variant, _)| *variant == check.variant);
+        let field = body.zip(check.field).filter(|_| check.within.is_empty());
+        field.is_some_and(|((_, body), index)| holds_option(&body.fields[index].ty).is_some())
     }
 
     fn reveals(&self, revealed: &Ident) -> TokenStream {

@@ -230,7 +230,7 @@ fn presence(attrs: &Attrs, style: Style, errors: &Errors) -> Option<Presence> {
 }
 
 /// What a type that is spelt `Option<…>` holds. Aliases are caught later, by the runtime's own assertion.
-fn holds_option(ty: &Type) -> Option<&Type> {
+pub fn holds_option(ty: &Type) -> Option<&Type> {
     match peel_type(ty) {
         Type::Path(path) => match path
             .path

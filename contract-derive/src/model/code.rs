@@ -20,12 +20,46 @@ pub struct Scope<'a> {
 
 pub struct Code {
     pub tokens: TokenStream,
+    pub origin: Origin,
     pub reads_self: bool,
     pub reads_context: bool,
     /// For the model and for messages. See the runtime's `Rule::in_words`.
     pub words: String,
     /// The tokens in one spelling, whatever the compiler and the white space.
     pub source: String,
+}
+
+/// Where an expression's value lives, as far as its form tells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    /// In `ctx`, `self` or a static, as with `&ctx.docs[0]`.
+    Place,
+    /// There too, if its type is a reference: `place.get(…)`.
+    LookUp,
+    /// Maybe in a temporary.
+    Computed,
+}
+
+impl Origin {
+    fn of(expr: &Expr) -> Self {
+        let base = match peel(expr) {
+            Expr::Path(_) => return Self::Place,
+            Expr::Field(field) => &field.base,
+            Expr::Index(index) => &index.expr,
+            Expr::Reference(reference) => &reference.expr,
+            Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr, .. }) => expr,
+            Expr::MethodCall(call) if call.method == "get" && Self::of(&call.receiver) == Self::Place => {
+                return Self::LookUp;
+            }
+            Expr::MethodCall(call)
+                if ["as_str", "as_slice", "as_deref", "as_ref"].iter().any(|name| call.method == name) =>
+            {
+                &call.receiver
+            }
+            _ => return Self::Computed,
+        };
+        if Self::of(base) == Self::Place { Self::Place } else { Self::Computed }
+    }
 }
 
 pub fn member_name(member: &Member) -> String {
@@ -82,6 +116,7 @@ impl Code {
         let (written, before) = (expr.to_token_stream(), errors.count());
         let mut code = Self {
             tokens: TokenStream::new(),
+            origin: Origin::of(expr),
             reads_self: false,
             reads_context: false,
             words: in_words(written.clone()),

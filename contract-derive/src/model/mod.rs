@@ -12,9 +12,9 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::{DeriveInput, Expr, Generics, Type};
 
-pub use body::{Body, Fallback, Field, Presence, Style};
+pub use body::{Body, Fallback, Field, Presence, Style, holds_option};
 pub use check::{Check, Test};
-pub use code::{Code, binding, member_name};
+pub use code::{Code, Origin, binding, member_name};
 pub use constraint::{Bound, Constraint, Count, Kind, Within};
 pub use union::{Tagging, Variant};
 

@@ -173,5 +173,8 @@ fn a_hyphen_beside_a_class_is_exported_as_itself() {
     struct Marks(#[contract(pattern = r"^[\s-c-T]$")] String);
 
     assert_eq!(Marks::schema()["pattern"], r"^[\s\-c\-T]$");
-    assert_eq!(["-", "T", "d"].map(|text| Marks::from_json(format!("\"{text}\"")).is_ok()), [true, true, false]);
+    assert_eq!(
+        ["-", "T", "d"].map(|text| Marks::from_json(format!("\"{text}\"")).is_ok()),
+        [true, true, false]
+    );
 }

@@ -1,5 +1,6 @@
 //! The four gates, the failures that they give, and their limits.
 
+mod corners;
 mod failures;
 mod limits;
 mod parsing;

@@ -20,8 +20,6 @@ impl Supports<supports::Number> for Decimal {
 }
 supports!([] Decimal: Compare<supports::Number>);
 
-impl crate::checks::Number for Decimal {}
-
 impl Reflect for Decimal {
     fn lend(&self, to: &mut dyn FnMut(View<'_>)) {
         to(View::Digits(&self.to_string()));
