@@ -141,6 +141,25 @@ pub fn run() {
             project.time(source, arguments)
         });
     }
+    if is_wanted("patterns") {
+        let (ours, _) = &sides[0];
+        ours.time(EMPTY, &["check"]);
+        let time = |attribute: &dyn Fn(usize) -> String| {
+            let one = |index| {
+                format!(
+                    "#[derive(contract_core::Contract)] pub struct S{index}(#[contract({})] pub String);\n",
+                    attribute(index)
+                )
+            };
+            let source = (0..100).map(one).collect::<String>() + EMPTY;
+            (0..3).map(|_| ours.time(&source, &["check"])).fold(f64::MAX, f64::min) / 100.0
+        };
+        let without = time(&|index| format!("len = {index}"));
+        for pattern in ["^.{1,300}$", r"^\p{L}+$"] {
+            let each = time(&|_| format!("pattern = {pattern:?}")) - without;
+            println!("| `cargo check`, for each use of `{pattern}` | | {} | | | |", in_units(each));
+        }
+    }
     row("a cold debug build of the dependencies", "1x", 2, &["fetch"], &|project, _| {
         project.time(EMPTY, &["clean"]);
         project.time(EMPTY, &["build"])

@@ -184,6 +184,9 @@ pub fn run() {
     grows("`quote_of`, 1 KB of source for each", 100, "quotes", quoted, |(source, text)| {
         is_ok(Quotes::from_json_with(text, source))
     });
+    grows("`quote_of`, every quote missing", 100, "quotes", quoted, |(source, text)| {
+        !is_ok(Quotes::from_json_with(text.replace(' ', "_"), source))
+    });
     let repeated =
         |unit: &'static str| move |count: usize| format!("\"{}\"", unit.repeat(count / unit.chars().count()));
     grows("the pattern `^.{1,300}$`", 30, "characters", repeated("word "), |text| {
@@ -206,6 +209,23 @@ pub fn run() {
         |count| format!("0.{}7e{}", "0".repeat(count), count + 1),
         |text| is_ok(u8::from_json(text)),
     );
+    grows(
+        "a huge exponent",
+        100_000,
+        "digits",
+        |count| format!("1e{}", "9".repeat(count)),
+        |text| !is_ok(f64::from_json(text)),
+    );
+    grows(
+        "refusing a text past the depth limit",
+        100_000,
+        "levels",
+        |count| "[".repeat(count),
+        |text| !is_ok(Value::from_json(text)),
+    );
+    once("refusing a text past the size limit", &[vec![b' '; 65 << 20]], |text| {
+        !is_ok(Value::from_json(text))
+    });
     let failed = |count: usize| {
         let text = format!("{:#}", lines(count)).replace("\"taxable\"", "\"taxed\"");
         (Vec::<Line>::from_json(&text).unwrap_err(), text)

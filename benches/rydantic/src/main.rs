@@ -20,20 +20,26 @@ struct Triage {
 }
 
 #[derive(Model, PartialEq)]
-#[model(rename_all = "snake_case")]
 enum Priority {
+    #[model(rename = "low")]
     Low,
+    #[model(rename = "medium")]
     Medium,
+    #[model(rename = "high")]
     High,
+    #[model(rename = "urgent")]
     Urgent,
 }
 
 #[derive(Model)]
-#[model(rename_all = "snake_case")]
 enum Category {
+    #[model(rename = "billing")]
     Billing,
+    #[model(rename = "technical")]
     Technical,
+    #[model(rename = "account")]
     Account,
+    #[model(rename = "other")]
     Other,
 }
 

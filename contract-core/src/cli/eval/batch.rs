@@ -19,7 +19,7 @@ use crate::failure::escape_controls;
 use crate::metrics::{Measure, Metrics, was_answered};
 use crate::{CaseRecord, Client, Failure, FailureKind, Record, Task};
 
-/// What the runs of this session and of earlier ones come to.
+/// What the runs made now and before resuming come to.
 #[derive(Default)]
 pub(super) struct Tally {
     planned: u64,

@@ -35,7 +35,7 @@ impl<'a> Plan<'a> {
         Self { cases, identity: identity.clone(), options, by_id, nameless, done: HashSet::new(), tally }
     }
 
-    /// Counts a record of an earlier session as done, or says why it is of another evaluation.
+    /// Counts a record from before resuming as done, or says why it is of another evaluation.
     pub fn take_in(&mut self, record: &Record) -> Result<Fate, String> {
         const WAY_OUT: &str = "give --records a new file";
         let Some(case) = &record.case else {
