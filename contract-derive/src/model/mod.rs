@@ -199,9 +199,13 @@ impl Builder<'_> {
                 "with `via`, the other type gives the shape; put this on that type, or beside `via`",
             );
         }
-        let scope = code::Scope { has_context: self.has_context, members: &members, in_variant: false };
+        Data::Via { ty: Box::new(ty), constraints: self.whole_type(&members, attrs, doubtful) }
+    }
+
+    /// Reads the attributes of a type that has no body of its own. `self.` reaches `members`.
+    fn whole_type(&mut self, members: &[syn::Member], attrs: &Attrs, doubtful: bool) -> Vec<Constraint> {
         let mut reader = check::Reader {
-            scope,
+            scope: code::Scope { has_context: self.has_context, members, in_variant: false },
             variant: None,
             field: None,
             projection: None,
@@ -209,6 +213,6 @@ impl Builder<'_> {
             checks: &mut self.checks,
             errors: self.errors,
         };
-        Data::Via { ty: Box::new(ty), constraints: reader.read(attrs, doubtful) }
+        reader.read(attrs, doubtful)
     }
 }

@@ -6,8 +6,6 @@ use syn::spanned::Spanned;
 
 use super::body::Surroundings;
 use super::case::Case;
-use super::check::Reader;
-use super::code::Scope;
 use super::{Body, Builder, Data, Presence, Style, ignores_unknown};
 use crate::attrs::Attrs;
 use crate::attrs::keys::VARIANT;
@@ -132,17 +130,7 @@ impl Builder<'_> {
             Tagging::Untagged(blame) => *blame = blame.filter(|_| differ_in_style(&variants, errors)),
             _ => {}
         }
-        let scope = Scope { has_context: self.has_context, members: &[], in_variant: false };
-        Reader {
-            scope,
-            variant: None,
-            field: None,
-            projection: None,
-            live: &[],
-            checks: &mut self.checks,
-            errors,
-        }
-        .read(attrs, doubtful);
+        self.whole_type(&[], attrs, doubtful);
         Data::Enum { tagging, variants }
     }
 }
