@@ -50,7 +50,7 @@ pub struct Tools<T> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Call<T> {
-    /// The id to answer it under. It is empty where the provider gives none.
+    /// The id to answer it under. Where the provider gives none, it is `call_0`, `call_1` and so on.
     pub id: String,
     /// The tool and its arguments.
     pub value: Valid<T>,
