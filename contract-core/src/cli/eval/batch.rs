@@ -10,54 +10,15 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::plan::Plan;
 use super::store::Store;
+use super::tally::Tally;
 use super::{Eval, Setting};
 use crate::cli::cases::Case;
 use crate::cli::report::{has_failed, why_failed};
-use crate::cli::words::{count, excerpt, fraction, grouped, row, table};
+use crate::cli::words::{count, excerpt, grouped};
 use crate::cli::{Error, Finding};
 use crate::failure::escape_controls;
-use crate::metrics::{Measure, Metrics, was_answered};
+use crate::metrics::was_answered;
 use crate::{CaseRecord, Client, Failure, FailureKind, Record, Task};
-
-/// What the runs made now and before resuming come to.
-#[derive(Default)]
-pub(super) struct Tally {
-    planned: u64,
-    done: u64,
-    earlier: u64,
-    failed: u64,
-    first_failures: Vec<Vec<String>>,
-    metrics: Metrics,
-}
-
-impl Tally {
-    pub fn new(planned: u64) -> Self {
-        Self { planned, ..Self::default() }
-    }
-
-    pub fn add_earlier(&mut self, record: &Record) {
-        self.earlier += 1;
-        self.add(record);
-    }
-
-    fn add(&mut self, record: &Record) {
-        self.metrics.add(record);
-        self.done += 1;
-        self.failed += u64::from(has_failed(record));
-        if let Some(case) =
-            record.case.as_ref().filter(|_| has_failed(record) && self.first_failures.len() < 20)
-        {
-            let (ending, why) = why_failed(record);
-            self.first_failures.push(row![
-                "",
-                excerpt(&case.id, 40),
-                format!("run {}", case.repeat),
-                ending,
-                why
-            ]);
-        }
-    }
-}
 
 pub(super) struct Batch<'a> {
     client: &'a Client,
@@ -188,7 +149,7 @@ impl<'a> Batch<'a> {
 
     pub fn finish(self, warnings: Vec<String>) -> Result<Finding, Error> {
         self.bar.finish_and_clear();
-        let Tally { planned, done, earlier, failed, .. } = self.tally;
+        let Tally { planned, done, .. } = self.tally;
         let path = self.options.records.display().to_string();
         let problem = match &self.stop {
             Some(why) if done < planned || self.unreached > 0 => Some(format!("stopped: {why}")),
@@ -206,32 +167,7 @@ impl<'a> Batch<'a> {
             )));
         }
 
-        let resumed =
-            if earlier > 0 { format!(", {} of them from before", grouped(earlier)) } else { String::new() };
-        let (path, passed) = (escape_controls(&path), grouped(done - failed));
-        let mut text = format!(
-            "{} in {path}{resumed}: {passed} passed, {} failed\n\n",
-            count(done, "run"),
-            grouped(failed)
-        );
-        let total = self.tally.metrics.total();
-        let shown = [
-            Measure::FirstAttemptAcceptance,
-            Measure::FinalAcceptance,
-            Measure::Abstention,
-            Measure::ExpectationsMet,
-        ];
-        text += &table(
-            "lrr",
-            &shown.map(|measure| row![measure, total.rate(measure), fraction(total.rate(measure))]),
-        );
-        if failed > 0 {
-            text += &format!("\nFailed\n{}", table("lllll", &self.tally.first_failures));
-        }
-        if failed > self.tally.first_failures.len() as u64 {
-            text += &format!("  and {} more\n", grouped(failed - self.tally.first_failures.len() as u64));
-        }
-        Ok(Finding::new(failed == 0, text, warnings))
+        Ok(self.tally.finding(&path, warnings))
     }
 }
 

@@ -3,6 +3,7 @@
 mod batch;
 mod plan;
 mod store;
+mod tally;
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;

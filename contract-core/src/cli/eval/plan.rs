@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Eval;
-use super::batch::Tally;
 use super::store::Fate;
+use super::tally::Tally;
 use crate::cli::cases::Case;
 use crate::metrics::was_answered;
 use crate::{CaseRecord, Identity, Record};
