@@ -1,5 +1,6 @@
 //! `eval` on a record file that is already there.
 
+use contract_tests::envelopes::error;
 use contract_tests::server::Server;
 use serde_json::{Value, json};
 
@@ -128,4 +129,31 @@ fn another_file_that_is_named_by_mistake_is_left_alone() {
         done.dir.file("out", content);
         done.assert_refuses(&[], "out:1: not a record");
     }
+}
+
+#[test]
+fn cases_that_the_server_always_fails_on_do_not_hold_up_the_rest() {
+    let server = Server::start(|_, request| match &*ticket_in(request) {
+        ticket if ticket <= "T-0009" => error(500, "server_error").into(),
+        ticket => reply(triaged(ticket)),
+    });
+    let dir = Dir::new();
+    let (cases, out) = (dir.file("cases", lines((1..=12).map(case))), dir.path("out"));
+    for answered in [0, 0, 3] {
+        let stopped = eval(&server, &cases, &out, &["--concurrency", "1"]).unwrap_err();
+        assert_says(stopped, &format!("has replies for {answered} of 12 runs"));
+    }
+}
+
+#[test]
+fn a_prompt_that_the_server_refused_may_be_mended() {
+    let server = Server::start(|_, request| match request.body.to_string().contains("too long") {
+        true => error(400, "context_length_exceeded").into(),
+        false => reply(triaged(&ticket_in(request))),
+    });
+    let dir = Dir::new();
+    let evaluate =
+        |second| eval(&server, &dir.file("cases", lines([case(1), second])), &dir.path("out"), &[]);
+    assert_says(evaluate(with(case(2), "prompt", "too long")).unwrap(), "1 passed, 1 failed");
+    assert_says(evaluate(case(2)).unwrap(), "1 of them from before: 2 passed");
 }

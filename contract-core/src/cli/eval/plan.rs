@@ -17,7 +17,10 @@ pub(super) struct Plan<'a> {
     by_id: HashMap<String, usize>,
     /// The others by fingerprint, the first last. Having only a position, they are known by what they hold.
     nameless: HashMap<String, Vec<usize>>,
-    done: HashSet<(usize, u32)>,
+    /// Runs, each as its repeat and its case's index, which is the order that they are made in.
+    done: HashSet<(u32, usize)>,
+    /// The last run that no model answered.
+    last_unanswered: Option<(u32, usize)>,
     tally: Tally,
 }
 
@@ -32,7 +35,16 @@ impl<'a> Plan<'a> {
             }
         }
         let tally = Tally::new(cases.len() as u64 * u64::from(options.repeats.get()));
-        Self { cases, identity: identity.clone(), options, by_id, nameless, done: HashSet::new(), tally }
+        Self {
+            cases,
+            identity: identity.clone(),
+            options,
+            by_id,
+            nameless,
+            done: HashSet::new(),
+            last_unanswered: None,
+            tally,
+        }
     }
 
     /// Counts a record from before resuming as done, or says why it is of another evaluation.
@@ -41,20 +53,23 @@ impl<'a> Plan<'a> {
         let Some(case) = &record.case else {
             return Err(format!("this record is not from `eval`; {WAY_OUT}"));
         };
-        // No model answered, so nothing was paid, and an outage or a wrong name is no result to keep.
-        if !record.attempts.iter().any(was_answered) && self.index_of(case).is_some() {
+        let (index, difference) = (self.index_of(case), self.difference(record));
+        // No model answered, so nothing was paid. An outage, a wrong name or a prompt that has since been
+        // shortened is no result to keep.
+        if !record.attempts.iter().any(was_answered) && (index.is_some() || difference.is_none()) {
+            self.last_unanswered = index.map(|index| (case.repeat, index)).or(self.last_unanswered);
             return Ok(Fate::Dropped);
         }
-        if let Some(difference) = self.difference(record) {
+        if let Some(difference) = difference {
             return Err(format!("this record is of another evaluation: {difference}; {WAY_OUT}"));
         }
-        let Some(index) = self.index_of(case) else {
+        let Some(index) = index else {
             return Err(format!(
                 "case `{}` has changed or gone since this record (--system counts too); delete its records, or {WAY_OUT}",
                 case.id
             ));
         };
-        if (1..=self.options.repeats.get()).contains(&case.repeat) && self.done.insert((index, case.repeat)) {
+        if (1..=self.options.repeats.get()).contains(&case.repeat) && self.done.insert((case.repeat, index)) {
             self.tally.add_earlier(record);
         }
         Ok(Fate::Kept)
@@ -125,14 +140,14 @@ impl<'a> Plan<'a> {
     }
 
     /// Every case once before any twice, so that an evaluation that is stopped early is still an even one.
+    ///
+    /// It goes on after the last run that got no answer, and comes back to those before it at the end. Otherwise
+    /// a few cases that the server always fails on would stop each resumption at its start.
     pub fn runs(&self) -> impl Iterator<Item = (&Case, u32)> {
-        (1..=self.options.repeats.get()).flat_map(move |repeat| {
-            let open = self
-                .cases
-                .iter()
-                .enumerate()
-                .filter(move |&(index, _)| !self.done.contains(&(index, repeat)));
-            open.map(move |(_, case)| (case, repeat))
-        })
+        let all = (1..=self.options.repeats.get())
+            .flat_map(|repeat| (0..self.cases.len()).map(move |index| (repeat, index)));
+        let is_passed = |run: &(u32, usize)| Some(*run) <= self.last_unanswered;
+        let in_turn = all.clone().skip_while(is_passed).chain(all.take_while(is_passed));
+        in_turn.filter(|run| !self.done.contains(run)).map(|(repeat, index)| (&self.cases[index], repeat))
     }
 }
