@@ -129,16 +129,18 @@ fn a_bad_case_is_found_before_any_request() {
 }
 
 #[test]
-fn a_bad_key_stops_at_once() {
-    let (dir, server) = (Dir::new(), Server::start(|_, _| error(401, "invalid_api_key").into()));
-    let stopped = eval(
-        &server,
-        &dir.file("cases", lines((1..=20).map(case))),
-        &dir.path("out"),
-        &["--concurrency", "1"],
-    );
-    assert_says(stopped.unwrap_err(), "stopped: request failure");
-    assert_eq!(server.request_count(), 1);
+fn a_bad_key_quota_or_schema_stops_at_once_whatever_its_status() {
+    for (status, code, words) in [
+        (401, "invalid_api_key", "no key was sent: give --api-key-env"),
+        (400, "API_KEY_INVALID", "stopped: request failure"),
+        (400, "billing_hard_limit_reached", "stopped: request failure"),
+        (400, "invalid_json_schema", "stopped: request failure"),
+    ] {
+        let (dir, server) = (Dir::new(), Server::start(move |_, _| error(status, code).into()));
+        let cases = dir.file("cases", lines((1..=20).map(case)));
+        assert_says(eval(&server, &cases, &dir.path("out"), &["--concurrency", "1"]).unwrap_err(), words);
+        assert_eq!(server.request_count(), 1);
+    }
 }
 
 #[test]

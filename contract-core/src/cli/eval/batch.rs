@@ -106,14 +106,14 @@ impl<'a> Batch<'a> {
             Some(failure) => {
                 let words =
                     failure.detail().map(|words| format!(" ({})", excerpt(words, 300))).unwrap_or_default();
-                self.trouble = format!("{failure}{words}");
+                // The client's advice names its own method, which a command line does not have.
+                self.trouble = failure.to_string().replace("call `api_key`", "give --api-key-env") + &words;
                 let Some(last) = record.attempts.last() else {
                     let id = record.case.as_ref().map_or("", |case| &case.id);
                     self.stop.get_or_insert_with(|| format!("case `{id}` could not begin: {}", self.trouble));
                     return Ok(());
                 };
-                // These statuses are about the one request, such as a prompt that is too long.
-                if !matches!(last.http_status, Some(400 | 413 | 422)) {
+                if !blames_case(last.http_status, &failure) {
                     (self.unreached, self.unreached_in_a_row) =
                         (self.unreached + 1, self.unreached_in_a_row + 1);
                     if failure.kind() == FailureKind::Request || self.unreached_in_a_row >= 4 {
@@ -169,6 +169,13 @@ impl<'a> Batch<'a> {
 
         Ok(self.tally.finding(&path, warnings))
     }
+}
+
+/// Whether the server refused this one request, as for a prompt that is too long. Some providers have the same
+/// status for a bad key, a spent quota or a refused schema, and the summary then ends in that cause.
+fn blames_case(status: Option<u16>, failure: &Failure) -> bool {
+    let cause = failure.summary().split_once("): ").map(|(_, cause)| cause);
+    matches!(status, Some(400 | 413 | 422)) && cause.is_none_or(|cause| cause.contains("context"))
 }
 
 async fn run_case(client: &Client, options: &Eval, case: &Case, repeat: u32) -> (Record, Option<Failure>) {
