@@ -189,3 +189,18 @@ fn the_example_data_set_runs() {
     let finding = eval(&server, &format!("{EXAMPLE}/tickets.jsonl"), &dir.path("out"), &[]).unwrap();
     assert_says(finding, "4 passed, 21 failed");
 }
+
+#[test]
+fn a_run_that_an_outage_cut_off_is_kept_with_a_warning() {
+    let (dir, server) = (
+        Dir::new(),
+        Server::start(
+            |number, _| if number == 0 { reply(json!({})) } else { error(503, "overloaded").into() },
+        ),
+    );
+    for _ in 0..2 {
+        let finding = eval(&server, &dir.file("cases", lines([case(1)])), &dir.path("out"), &[]).unwrap();
+        assert_says(&finding.warnings()[0], "1 run failed because a retry got no reply");
+        assert_eq!(server.request_count(), 2);
+    }
+}

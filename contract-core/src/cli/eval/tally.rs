@@ -5,7 +5,7 @@ use crate::cli::Finding;
 use crate::cli::report::{has_failed, why_failed};
 use crate::cli::words::{count, excerpt, fraction, grouped, row, table};
 use crate::failure::escape_controls;
-use crate::metrics::{Measure, Metrics};
+use crate::metrics::{Measure, Metrics, was_answered};
 
 #[derive(Default)]
 pub(super) struct Tally {
@@ -13,6 +13,8 @@ pub(super) struct Tally {
     pub done: u64,
     pub earlier: u64,
     pub failed: u64,
+    /// Failed runs that had a reply, and got none when they asked again.
+    cut_off: u64,
     first_failures: Vec<Vec<String>>,
     metrics: Metrics,
 }
@@ -31,6 +33,9 @@ impl Tally {
         self.metrics.add(record);
         self.done += 1;
         self.failed += u64::from(has_failed(record));
+        let is_cut_off = record.attempts.iter().any(was_answered)
+            && record.attempts.last().is_some_and(|last| !was_answered(last));
+        self.cut_off += u64::from(is_cut_off && has_failed(record));
         if let Some(case) =
             record.case.as_ref().filter(|_| has_failed(record) && self.first_failures.len() < 20)
         {
@@ -46,7 +51,14 @@ impl Tally {
     }
 
     /// The verdict on an evaluation whose records are in `path`.
-    pub fn finding(&self, path: &str, warnings: Vec<String>) -> Finding {
+    pub fn finding(&self, path: &str, mut warnings: Vec<String>) -> Finding {
+        // To make them again would pay twice, and would drop poor first attempts from the rates.
+        if self.cut_off > 0 {
+            warnings.push(format!(
+                "{} failed because a retry got no reply; resuming keeps such a run unless its record is deleted",
+                count(self.cut_off, "run")
+            ));
+        }
         let Self { done, earlier, failed, .. } = *self;
         let resumed =
             if earlier > 0 { format!(", {} of them from before", grouped(earlier)) } else { String::new() };
