@@ -157,3 +157,11 @@ fn a_prompt_that_the_server_refused_may_be_mended() {
     assert_says(evaluate(with(case(2), "prompt", "too long")).unwrap(), "1 passed, 1 failed");
     assert_says(evaluate(case(2)).unwrap(), "1 of them from before: 2 passed");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_new_record_file_is_for_its_owner_alone() {
+    use std::os::unix::fs::PermissionsExt;
+    let done = finished([case(1)]);
+    assert_eq!(std::fs::metadata(&done.out).unwrap().permissions().mode() & 0o077, 0);
+}

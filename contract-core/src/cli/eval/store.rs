@@ -37,7 +37,11 @@ impl Store {
         if is_stdin(path) || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(Error::new("--records must name a file, which is read again to resume"));
         }
-        let file = OpenOptions::new().read(true).append(true).create(true).open(path).map_err(failed)?;
+        let mut options = OpenOptions::new();
+        // As `JsonLines::append` does: records hold replies.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options.read(true).append(true).create(true).open(path).map_err(failed)?;
         lock(&file).map_err(failed)?;
 
         let (mut lines, mut fates) = (Lines::new(path.display().to_string(), &file), Vec::new());
