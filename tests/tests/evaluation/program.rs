@@ -116,7 +116,12 @@ fn a_kill_loses_only_the_runs_under_way_and_two_evaluations_do_not_share_a_file(
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_keeps_the_run_under_way() {
+fn ctrl_c_and_sigterm_keep_the_run_under_way() {
+    ["INT", "TERM"].into_iter().for_each(keeps_the_run_under_way);
+}
+
+#[cfg(unix)]
+fn keeps_the_run_under_way(signal: &str) {
     use std::io::{BufRead, BufReader};
 
     let ((arrive, arrived), (release, released)) = (mpsc::channel(), mpsc::channel());
@@ -131,7 +136,12 @@ fn ctrl_c_keeps_the_run_under_way() {
     let mut child = program(&eval_arguments(&server, &cases, &out, &["--concurrency", "1"])).spawn().unwrap();
     arrived.recv().unwrap();
     assert!(
-        Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap().success()
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -{signal} {}", child.id()))
+            .status()
+            .unwrap()
+            .success()
     );
     let mut messages = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     assert_says(messages.next().unwrap(), "Stopping");

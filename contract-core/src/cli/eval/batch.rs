@@ -37,7 +37,7 @@ pub(super) struct Batch<'a> {
     stop: Option<String>,
 }
 
-/// How long runs that are under way get to end after Ctrl-C.
+/// How long runs that are under way get to end after an interruption.
 const GRACE: Duration = Duration::from_secs(20);
 
 impl<'a> Batch<'a> {
@@ -72,12 +72,7 @@ impl<'a> Batch<'a> {
 
     pub async fn run(&mut self, plan: &Plan<'_>) -> Result<(), Error> {
         let (mut waiting, mut under_way, setting) = (plan.runs(), FuturesUnordered::new(), self.setting);
-        let ctrl_c = || async move {
-            if setting == Setting::Library || tokio::signal::ctrl_c().await.is_err() {
-                pending::<()>().await;
-            }
-        };
-        let (mut signal, mut is_ending) = (Box::pin(Either::Left(ctrl_c())), false);
+        let (mut signal, mut is_ending) = (Box::pin(Either::Left(interruption(setting))), false);
         self.bar.tick();
         loop {
             while self.stop.is_none() && under_way.len() < self.options.concurrency.get() as usize {
@@ -93,8 +88,9 @@ impl<'a> Batch<'a> {
                         "Stopping: the runs under way get 20 s to end. Press Ctrl-C again to drop them.",
                     );
                     (self.stop, is_ending) = (Some("interrupted".into()), true);
-                    signal
-                        .set(Either::Right(async move { drop(tokio::time::timeout(GRACE, ctrl_c()).await) }));
+                    signal.set(Either::Right(async move {
+                        drop(tokio::time::timeout(GRACE, interruption(setting)).await)
+                    }));
                 }
             }
         }
@@ -168,6 +164,24 @@ impl<'a> Batch<'a> {
         }
 
         Ok(self.tally.finding(&path, warnings))
+    }
+}
+
+/// Ends at Ctrl-C, or at the SIGTERM with which `timeout`, CI and containers stop a program.
+async fn interruption(setting: Setting) {
+    if setting == Setting::Library {
+        return pending().await;
+    }
+    let terminated = async {
+        #[cfg(unix)]
+        if let Ok(mut signal) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+            return signal.recv().await.unwrap_or_default();
+        }
+        pending().await
+    };
+    if let Either::Left((Err(_), terminated)) = select(pin!(tokio::signal::ctrl_c()), pin!(terminated)).await
+    {
+        terminated.await;
     }
 }
 
