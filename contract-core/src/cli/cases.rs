@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::{Error as _, IgnoredAny};
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -57,7 +57,7 @@ pub(super) fn read_cases(
     system: Option<&str>,
 ) -> Result<(Vec<Case>, Vec<String>), Error> {
     let (mut lines, mut cases, mut ids) = (Lines::open(path)?, Vec::new(), HashSet::new());
-    while let Some(line) = lines.next("case", parse)? {
+    while let Some(line) = lines.next("case", |text| serde_json::from_str(text))? {
         let case = Case::new(line, cases.len() + 1, entry, system).map_err(|why| lines.error(why))?;
         if !ids.insert(case.id.clone()) {
             return Err(lines.error(format_args!("an earlier case has the id `{}` too", case.id)));
@@ -70,14 +70,6 @@ pub(super) fn read_cases(
         return Err(Error::new(format_args!("{} holds no cases{torn}", name_of(path))));
     }
     Ok((cases, warnings))
-}
-
-fn parse(text: &str) -> serde_json::Result<Line> {
-    // serde would take a list for the fields in order.
-    if text.starts_with('[') {
-        return Err(serde_json::Error::custom("expected one object a line (JSON Lines), and found a list"));
-    }
-    serde_json::from_str(text)
 }
 
 impl Case {

@@ -54,7 +54,9 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 pub(super) fn read_text(path: &Path) -> Result<String, Error> {
-    String::from_utf8(read_bytes(path)?).map_err(|_| Error::io("read", name_of(path), NOT_TEXT))
+    // UTF-16 without a mark is often valid UTF-8, with a zero beside each letter.
+    let text = String::from_utf8(read_bytes(path)?).ok().filter(|text| !text.contains('\0'));
+    text.ok_or_else(|| Error::io("read", name_of(path), NOT_TEXT))
 }
 
 const NOT_TEXT: &str = "it is neither UTF-8 nor UTF-16 with a byte-order mark";
@@ -108,6 +110,10 @@ impl<'a> Lines<'a> {
         let mut more = self.advance()?;
         while more {
             let (cause, cut_short) = match std::str::from_utf8(self.text()) {
+                // serde would take a list for the fields in order.
+                Ok(text) if text.starts_with('[') => {
+                    ("expected one object a line (JSON Lines), and found a list".into(), false)
+                }
                 Ok(text) => match parse(text) {
                     Ok(value) => return Ok(Some(value)),
                     Err(_) if text.contains('\0') && text.contains('"') => (NOT_TEXT.into(), false),

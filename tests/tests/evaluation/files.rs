@@ -50,6 +50,7 @@ fn a_bad_line_is_named_with_its_file_and_number() {
     let later_format = r#"{"attempts":7,"format":2}"#;
     for (bad, cause) in [
         (&b"not json"[..], "(column 2)"),
+        (b"[", "found a list"),
         (b"// a note", "a comment is not JSON"),
         (br#"{"format":1}"#, "missing field `trace_id`"),
         (&good.as_bytes()[..40], "ends early"),
@@ -87,4 +88,13 @@ fn a_last_line_that_is_torn_anywhere_loses_only_itself() {
         assert_says(&report, "1 run,");
         assert_says(&report.warnings()[0], &format!("{file}:2: the last line is torn"));
     }
+}
+
+#[test]
+fn text_in_utf16_without_a_mark_is_not_sent_as_it_is() {
+    let (dir, server) = (Dir::new(), good_model());
+    let system = dir.file("system", &utf16("Be brief.", u16::to_le_bytes)[2..]);
+    let refused =
+        eval(&server, &dir.file("cases", lines([case(1)])), &dir.path("out"), &["--system", &system]);
+    assert_says(refused.unwrap_err(), "neither UTF-8 nor UTF-16 with a byte-order mark");
 }
