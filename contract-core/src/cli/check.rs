@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::input::{at_most_one_stdin, read_bytes};
+use super::input::{at_most_one_stdin, name_of, read_bytes};
 use super::words::role_name;
 use super::{Contracts, Error, Finding};
-use crate::Provider;
 use crate::shape::Layout;
+use crate::{Completion, Provider, Reply};
 
 /// Judge one reply, and point at what is wrong with it.
 #[derive(Clone, Debug, clap::Args)]
@@ -14,7 +14,7 @@ use crate::shape::Layout;
 pub struct Check {
     /// The contract.
     pub name: String,
-    /// The text that the model wrote.
+    /// The text that the model wrote or, with a provider, its whole JSON response body.
     pub file: PathBuf,
     /// Read the text in the form that this provider's schema asks for.
     #[arg(long)]
@@ -41,11 +41,28 @@ impl Contracts {
             Some(provider) => contract.lower(provider).map_err(Error::new)?.layout,
             None => Layout::PLAIN,
         };
-        let text = read_bytes(&options.file)?;
-        let (passed, verdict) = match contract.judge(&text, layout) {
-            Ok(role) => (true, format!("valid: {}\n", role_name(role))),
-            Err(failure) => (false, format!("{}\n", failure.explain(&text))),
-        };
-        Ok(Finding::new(passed, verdict, Vec::new()))
+        let mut text = read_bytes(&options.file)?;
+        let (mut verdict, mut warnings) = (contract.judge(&text, layout), Vec::new());
+        if verdict.is_err()
+            && let Some(reply) = options.provider.and_then(|provider| reply_in(&text, provider))
+        {
+            warnings.push(format!(
+                "{} is a whole response body, so the reply in it is judged",
+                name_of(&options.file)
+            ));
+            text = reply.partial_text().into();
+            verdict = reply.text().and_then(|_| contract.judge(&text, layout));
+        }
+        Ok(match verdict {
+            Ok(role) => Finding::new(true, format!("valid: {}\n", role_name(role)), warnings),
+            Err(failure) => Finding::new(false, format!("{}\n", failure.explain(&text)), warnings),
+        })
     }
+}
+
+/// A contract may share a key such as `status` with an envelope, so only what a model or a filter said shows one.
+fn reply_in(body: &[u8], provider: Provider) -> Option<Reply> {
+    let reply = provider.read(&http::Response::new(body));
+    let is_declined = matches!(reply.completion(), Completion::Refused | Completion::Blocked);
+    (is_declined || !reply.partial_text().is_empty()).then_some(reply)
 }

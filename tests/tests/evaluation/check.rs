@@ -3,6 +3,7 @@
 use contract_core::cli::{Check, Contracts, Schema};
 use contract_core::{Contract, Provider};
 use contract_examples::triage::TriageReply;
+use contract_tests::envelopes::{answer, truncated};
 use serde_json::{Value, json};
 
 use crate::support::{Dir, assert_says, case, contracts, run, triaged, with};
@@ -37,6 +38,23 @@ fn a_provider_s_form_is_read_as_such() {
     let wrapped = json!({ "result": triaged("T-0001") });
     assert!(check(&wrapped, Some(Provider::OpenAiChat)).passed());
     assert!(!check(&wrapped, None).passed());
+}
+
+#[test]
+fn a_whole_response_body_goes_through_all_four_gates() {
+    for provider in [Provider::OpenAi, Provider::OpenAiChat, Provider::Anthropic, Provider::Ollama] {
+        let wire = TriageReply::wire(provider).unwrap();
+        let value =
+            contract_core::Unchecked::<TriageReply>::from_json(triaged("T-0001").to_string()).unwrap();
+        let text = wire.encode(&value).unwrap();
+        let judged = |response: contract_tests::server::Response| {
+            check(String::from_utf8(response.into_body()).unwrap(), Some(provider))
+        };
+        judged(answer(provider, &text)).assert_passed();
+        assert_says(judged(answer(provider, &text.replace("high", "HIGH"))), "^^^^^^");
+        assert_says(judged(truncated(provider, &text)), "incomplete failure");
+    }
+    assert_says(check(json!({ "status": "completed" }), Some(Provider::OpenAi)), "schema failure");
 }
 
 #[test]
