@@ -102,8 +102,7 @@ impl<'a> Batch<'a> {
             Some(failure) => {
                 let words =
                     failure.detail().map(|words| format!(" ({})", excerpt(words, 300))).unwrap_or_default();
-                // The client's advice names its own method, which a command line does not have.
-                self.trouble = failure.to_string().replace("call `api_key`", "give --api-key-env") + &words;
+                self.trouble = with_flags(&failure) + &words;
                 let Some(last) = record.attempts.last() else {
                     let id = record.case.as_ref().map_or("", |case| &case.id);
                     self.stop.get_or_insert_with(|| format!("case `{id}` could not begin: {}", self.trouble));
@@ -190,6 +189,12 @@ async fn interruption(setting: Setting) {
 fn blames_case(status: Option<u16>, failure: &Failure) -> bool {
     let cause = failure.summary().split_once("): ").map(|(_, cause)| cause);
     matches!(status, Some(400 | 413 | 422)) && cause.is_none_or(|cause| cause.contains("context"))
+}
+
+/// The client's advice names its own methods, which a command line does not have.
+fn with_flags(failure: &Failure) -> String {
+    let words = failure.to_string().replace("call `api_key`", "give --api-key-env");
+    words.replace("call `base_url`", "give --base-url").replace("a `base_url`", "a --base-url")
 }
 
 async fn run_case(client: &Client, options: &Eval, case: &Case, repeat: u32) -> (Record, Option<Failure>) {
