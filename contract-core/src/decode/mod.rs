@@ -138,15 +138,21 @@ impl<'a> Decoder<'a> {
         scanned.map_or_else(|_| self.stop(), Some)
     }
 
-    /// Steps into the container at the cursor, and says whether it holds anything.
+    /// Steps into the container at the cursor, and gives its start.
     #[inline]
-    fn open(&mut self, close: u8) -> Option<bool> {
+    fn descend(&mut self) -> Option<usize> {
         if self.depth >= self.limits.depth {
             return self.stop();
         }
         self.depth += 1;
         self.scanner.pos += 1;
-        Some(!self.scanner.eat(close))
+        Some(self.scanner.pos - 1)
+    }
+
+    /// Steps into the container at the cursor, and says whether it holds anything.
+    #[inline]
+    fn open(&mut self, close: u8) -> Option<bool> {
+        self.descend().map(|_| !self.scanner.eat(close))
     }
 
     /// After an item or a member: whether another follows.

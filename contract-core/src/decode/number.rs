@@ -3,28 +3,27 @@
 use super::Decoder;
 use crate::failure::Expected;
 use crate::json::{Digits, Number, Span};
-use crate::shape::{Constraint, Integers, Shape};
+use crate::shape::{Bound, Constraint, Integers, Shape};
 
 /// Whether machine arithmetic already shows that `number` meets every constraint.
 ///
 /// Rounding keeps order, so a double strictly inside a bound comes from digits that are inside it too.
 #[inline(always)]
 fn plainly_meets(number: &Number<'_>, nearest: f64, constraints: &[Constraint]) -> bool {
-    for constraint in constraints {
-        let is_inside = matches!(constraint, Constraint::Minimum(bound) if nearest > bound.high)
-            || matches!(constraint, Constraint::Maximum(bound) if nearest < bound.low);
-        if !is_inside && !meets_narrowly(number.short(), nearest, constraint) {
-            return false;
-        }
-    }
-    true
+    let is_inside = |constraint: &Constraint| {
+        matches!(constraint, Constraint::Minimum(bound) if nearest > bound.high)
+            || matches!(constraint, Constraint::Maximum(bound) if nearest < bound.low)
+    };
+    constraints.iter().all(is_inside) || meets_narrowly(number.short(), nearest, constraints)
 }
 
 /// The rest of `plainly_meets`: a number on its bound, and the rarer constraints.
 #[inline(never)]
-fn meets_narrowly(short: Option<(u64, u32)>, nearest: f64, constraint: &Constraint) -> bool {
-    match constraint {
-        Constraint::Minimum(bound) | Constraint::Maximum(bound) => short.is_some() && bound.is_short(nearest),
+fn meets_narrowly(short: Option<(u64, u32)>, nearest: f64, constraints: &[Constraint]) -> bool {
+    let is_on = |bound: &Bound| short.is_some() && bound.is_short(nearest);
+    constraints.iter().all(|constraint| match constraint {
+        Constraint::Minimum(bound) => nearest > bound.high || is_on(bound),
+        Constraint::Maximum(bound) => nearest < bound.low || is_on(bound),
         Constraint::ExclusiveMinimum(bound) => nearest > bound.high,
         Constraint::ExclusiveMaximum(bound) => nearest < bound.low,
         Constraint::MultipleOf(step) => {
@@ -36,7 +35,7 @@ fn meets_narrowly(short: Option<(u64, u32)>, nearest: f64, constraint: &Constrai
             })
         }
         _ => true,
-    }
+    })
 }
 
 impl<'a> Decoder<'a> {
@@ -87,7 +86,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads an integer of the type that `shape` describes, as its two's complement.
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn integer(&mut self, shape: &'static Shape, constraints: &[Constraint]) -> Option<u128> {
         let Shape::Integer(integers) = shape else { return self.wrong_type(shape) };
         let number = self.number(shape)?;
@@ -131,7 +130,7 @@ impl<'a> Decoder<'a> {
         if is_told { None } else { self.refuse(code, words, span) }
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn f64(&mut self, constraints: &[Constraint]) -> Option<f64> {
         let number = self.number(&Shape::F64)?;
         let value = number.to_f64();

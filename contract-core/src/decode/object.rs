@@ -32,12 +32,14 @@ impl Shared {
     pub const NONE: Self = Self { tag: None, resumes: None, others: Others::Unknown };
 }
 
-/// An object that is being read.
+/// An object that is being read. The cursor stands after its opening brace or after a member.
+#[derive(Clone, Copy)]
 struct Progress {
     start: usize,
     /// How many fields came first, in their declared order.
     in_order: usize,
-    more: bool,
+    /// Violations from here on are those of the last of them.
+    mark: usize,
 }
 
 /// A set of field indices.
@@ -65,31 +67,65 @@ impl Seen {
 
 impl<'a> Decoder<'a> {
     /// Reads the fields of the struct that `shape` describes.
-    pub fn fields(&mut self, shape: &'static Shape, slots: &mut [&mut dyn Slot]) {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn fields<const N: usize>(&mut self, shape: &'static Shape, slots: [&mut dyn Slot; N]) {
         if let Some(Form::Struct(body)) = shape.named().map(|named| &named.form) {
             let shared = self.shared.take().unwrap_or(Shared::NONE);
-            self.body(body, shared, slots);
+            self.own_body(body, shared, slots);
         }
     }
 
-    #[inline(always)]
-    pub(super) fn body(&mut self, body: &'static Body, shared: Shared, slots: &mut [&mut dyn Slot]) {
-        if body.style == Style::Record && body.fields.len() != 1 {
-            self.object(body.fields, Some(body), shared, slots);
-        } else {
-            self.unusual_body(body, shared, slots);
-        }
-    }
-
-    fn unusual_body(&mut self, body: &'static Body, shared: Shared, slots: &mut [&mut dyn Slot]) {
-        match body.style {
-            Style::Record if matches!(body.fields, [Field { presence: Presence::Flattened(_), .. }]) => {
-                let ignores = body.ignore_unknown && shared.others == Others::Unknown;
-                self.shared =
-                    Some(Shared { others: if ignores { Others::Ignored } else { shared.others }, ..shared });
-                slots[0].fill(self, &[]);
+    /// As [`body`](Self::body). Inlined where the body is a constant, it becomes straight code for that type.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn own_body<const N: usize>(
+        &mut self,
+        body: &'static Body,
+        shared: Shared,
+        mut slots: [&mut dyn Slot; N],
+    ) {
+        match (body.style, body.fields, &mut slots[..]) {
+            (Style::Record, [Field { presence: Presence::Flattened(_), .. }], [slot]) => {
+                return self.sole_flattened(body, shared, *slot);
             }
-            Style::Record => _ = self.object(body.fields, Some(body), shared, slots),
+            (Style::Record, ..) => {}
+            _ => return self.body(body, shared, &mut slots),
+        }
+        let Some(start) = shared.resumes.or_else(|| self.open_object()) else { return };
+        let mut progress = Progress { start, in_order: 0, mark: self.found.mark() };
+        // Models write keys in the schema's order, so the next one is compared as bytes, unread.
+        macro_rules! in_order {
+            ($($index:literal)*) => {
+                $(($index >= N || {
+                    let follows = $index > 0 || shared.resumes.is_some();
+                    self.expected(&mut progress, &body.fields[$index], follows, slots[..][$index])
+                }))&&*
+            };
+        }
+        if !(in_order!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) && N <= 16 && self.close_object()) {
+            self.rest(progress, body.fields, Some(body), shared, &mut slots);
+        }
+    }
+
+    /// Reads `field` if it comes next, and says whether it did so without a violation.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn expected(
+        &mut self,
+        progress: &mut Progress,
+        field: &Field,
+        follows: bool,
+        slot: &mut dyn Slot,
+    ) -> bool {
+        self.scanner.eat_key(&field.known, follows) && {
+            self.value_of(field, slot);
+            progress.in_order += 1;
+            self.found.mark() == progress.mark
+        }
+    }
+
+    pub(super) fn body(&mut self, body: &'static Body, shared: Shared, slots: &mut [&mut dyn Slot]) {
+        match body.style {
+            Style::Record if body.sole_flattened().is_some() => self.sole_flattened(body, shared, slots[0]),
+            Style::Record => self.object(body.fields, Some(body), shared, slots),
             Style::Newtype => slots[0].fill(self, body.fields[0].constraints),
             Style::Tuple => self.tuple(body.fields, slots),
             // The arguments of a tool are an object, even where there are none.
@@ -98,35 +134,42 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    /// Hands the object over to the struct that is all there is to `body`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn sole_flattened(&mut self, body: &Body, shared: Shared, slot: &mut dyn Slot) {
+        let ignores = body.ignore_unknown && shared.others == Others::Unknown;
+        self.shared =
+            Some(Shared { others: if ignores { Others::Ignored } else { shared.others }, ..shared });
+        slot.fill(self, &[]);
+    }
+
     pub(super) fn object(
         &mut self,
         fields: &[Field],
         body: Option<&'static Body>,
         shared: Shared,
         slots: &mut [&mut dyn Slot],
-    ) -> Option<()> {
-        let (start, mut more) = match shared.resumes {
-            Some(start) => (start, self.more_keys()?),
-            None if self.scanner.peek() == b'{' => (self.scanner.pos, self.open(b'}')?),
-            None => return self.refuse_next("type", Expected::Types(JsonTypes::OBJECT)),
-        };
-        // Models write keys in the schema's order, so the next one is compared as bytes, unread.
-        let (mut expected, mut unfilled) = (fields.iter(), slots.iter_mut());
-        while more
-            && let Some(field) = expected.as_slice().first()
-            && self.scanner.eat_known(self.scanner.window(), &field.known)
-            && let Some(slot) = unfilled.next()
-        {
-            expected.next();
-            self.field(field, *slot);
-            more = self.more_keys()?;
+    ) {
+        if let Some(start) = shared.resumes.or_else(|| self.open_object()) {
+            self.rest(Progress { start, in_order: 0, mark: self.found.mark() }, fields, body, shared, slots);
         }
-        if more || expected.len() > 0 {
-            let in_order = fields.len() - expected.len();
-            return self.rest(Progress { start, in_order, more }, fields, body, shared, slots);
+    }
+
+    /// Steps into the object at the cursor, and gives its start.
+    #[inline(never)]
+    pub(super) fn open_object(&mut self) -> Option<usize> {
+        if self.scanner.peek() != b'{' {
+            return self.refuse_next("type", Expected::Types(JsonTypes::OBJECT));
         }
-        self.depth -= 1;
-        Some(())
+        self.descend()
+    }
+
+    /// Steps out of the object if it ends here.
+    #[inline(never)]
+    fn close_object(&mut self) -> bool {
+        let ends = self.scanner.eat(b'}');
+        self.depth -= usize::from(ends);
+        ends
     }
 
     /// After a member: whether another follows. If so, the cursor stands at its key.
@@ -146,13 +189,18 @@ impl<'a> Decoder<'a> {
     #[inline(always)]
     fn field(&mut self, field: &Field, slot: &mut dyn Slot) {
         let mark = self.found.mark();
+        self.value_of(field, slot);
+        if self.found.mark() != mark {
+            self.label(mark, field);
+        }
+    }
+
+    #[inline(always)]
+    fn value_of(&mut self, field: &Field, slot: &mut dyn Slot) {
         if self.layout.nulls_absence(field) {
             self.null_or_value(field, slot);
         } else {
             slot.fill(self, field.constraints);
-        }
-        if self.found.mark() != mark {
-            self.label(mark, field);
         }
     }
 
@@ -183,14 +231,18 @@ impl<'a> Decoder<'a> {
     #[inline(never)]
     fn rest(
         &mut self,
-        Progress { start, in_order, mut more }: Progress,
+        Progress { start, in_order, mark }: Progress,
         fields: &[Field],
         body: Option<&'static Body>,
         shared: Shared,
         slots: &mut [&mut dyn Slot],
     ) -> Option<()> {
+        if self.found.mark() != mark {
+            self.label(mark, &fields[in_order - 1]);
+        }
         let (mut seen, mut other_keys) = (Seen::default(), None);
         let mut tag_seen = shared.resumes.is_some();
+        let mut more = if in_order > 0 || tag_seen { self.more_keys()? } else { !self.scanner.eat(b'}') };
         let (mut position, mut likely, mut filled) = (in_order + usize::from(tag_seen), in_order, in_order);
         while more {
             let window = self.scanner.window();

@@ -17,10 +17,10 @@ pub trait Slot {
 }
 
 impl<T: Declared> Slot for Option<T> {
+    #[inline(never)]
     fn fill(&mut self, decoder: &mut Decoder<'_>, constraints: &[Constraint]) {
-        if let Some(value) = T::decode(decoder, constraints) {
-            *self = Some(value);
-        }
+        // A slot is filled once, so there is nothing to drop, and saying so spares each field the code for it.
+        std::mem::forget(std::mem::replace(self, T::decode(decoder, constraints)));
     }
 
     fn shape(&self) -> &'static Shape {
@@ -32,6 +32,7 @@ impl<T: Declared> Slot for Option<T> {
 pub struct Defaulted<T>(pub Option<T>, pub fn() -> T);
 
 impl<T: Declared> Slot for Defaulted<T> {
+    #[inline(never)]
     fn fill(&mut self, decoder: &mut Decoder<'_>, constraints: &[Constraint]) {
         self.0.fill(decoder, constraints);
     }

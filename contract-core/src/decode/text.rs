@@ -11,39 +11,37 @@ use crate::shape::{Constraint, Shape};
 /// Whether `text` meets every constraint, with no need to count its characters.
 #[inline(always)]
 fn plainly_meets(text: &str, constraints: &[Constraint]) -> bool {
-    for constraint in constraints {
-        let meets = match *constraint {
-            // A code point has one to four bytes.
-            Constraint::Len(least, most) => text.len() <= most && text.len().div_ceil(4) >= least,
-            Constraint::Pattern(pattern) => pattern.is_match(text),
-            Constraint::Format(format) => format.is_match(text),
-            _ => true,
-        };
-        if !meets {
-            return false;
-        }
-    }
-    true
+    constraints.iter().all(|constraint| match *constraint {
+        // A code point has one to four bytes.
+        Constraint::Len(least, most) => text.len() <= most && (text.len() + 3) / 4 >= least,
+        Constraint::Pattern(pattern) => matches_pattern(pattern, text),
+        Constraint::Format(format) => format.is_match(text),
+        _ => true,
+    })
+}
+
+#[inline(never)]
+fn matches_pattern(pattern: &crate::shape::Pattern, text: &str) -> bool {
+    pattern.is_match(text)
 }
 
 impl Decoder<'_> {
     /// Reads a string that meets `constraints`.
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn text(&mut self, constraints: &[Constraint]) -> Option<&str> {
         if self.scanner.peek() != b'"' {
             return self.wrong_type(&Shape::Text(&[]));
         }
-        let start = self.scanner.pos;
-        let (text, passes) = match self.scanner.plain_string() {
-            Ok(plain) => (plain, plainly_meets(plain, constraints)),
-            Err(escaped) => return self.escaped_text(escaped, constraints, start),
-        };
-        (passes || self.check_text(text, constraints, start)).then_some(text)
+        match self.scanner.plain_string() {
+            Ok(text) if plainly_meets(text, constraints) => Some(text),
+            Ok(text) => self.check_text(text, constraints, self.scanner.pos - text.len() - 2).then_some(text),
+            Err(escaped) => self.escaped_text(escaped, constraints),
+        }
     }
 
     #[inline(never)]
-    fn escaped_text(&mut self, escaped: Escaped, constraints: &[Constraint], start: usize) -> Option<&str> {
-        let mut text = std::mem::take(&mut self.unescaped);
+    fn escaped_text(&mut self, escaped: Escaped, constraints: &[Constraint]) -> Option<&str> {
+        let (mut text, start) = (std::mem::take(&mut self.unescaped), escaped.quote());
         text.clear();
         text.reserve((self.scanner.text.len() - start).min(1_000));
         let scanned = self.scanner.unescape_into(escaped, &mut text);
@@ -52,7 +50,7 @@ impl Decoder<'_> {
         passes.then_some(&self.unescaped)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn string(&mut self, constraints: &[Constraint]) -> Option<String> {
         self.text(constraints).map(str::to_owned)
     }

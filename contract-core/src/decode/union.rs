@@ -18,16 +18,14 @@ pub struct Opened {
 
 impl Decoder<'_> {
     /// Reads the name of a unit variant, and gives its index.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn name(&mut self, shape: &'static Shape) -> Option<usize> {
-        self.scanner.peek();
-        match shape
-            .named()
-            .filter(|_| self.layout.root_variant.is_none())
-            .and_then(|named| self.eat_name(named))
+        if let (Some(named), None) = (shape.named(), self.layout.root_variant)
+            && let Some(index) = self.eat_name(named)
         {
-            None => self.unusual_name(shape),
-            found => found,
+            return Some(index);
         }
+        self.unusual_name(shape)
     }
 
     /// Moves past a variant's name, if there are few and one stands at the cursor as we would write it.
@@ -52,7 +50,7 @@ impl Decoder<'_> {
             self.keyed(&[], &mut []);
             return Some(index.into());
         }
-        let start = self.scanner.pos;
+        let start = self.scanner.start();
         let refused = |is_text, decoder: &mut Self| {
             decoder.scanner.pos = start;
             decoder.refuse_next(if is_text { "enum" } else { "type" }, Expected::Shape(shape, decoder.layout))
@@ -61,6 +59,7 @@ impl Decoder<'_> {
     }
 
     /// Finds which variant of the enum stands at the cursor.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn choose(&mut self, shape: &'static Shape) -> Option<Opened> {
         let Shape::Named(named @ Named { form: Form::Enum { tagging, .. }, .. }) = shape else {
             return self.wrong_type(shape);
@@ -181,8 +180,23 @@ impl Decoder<'_> {
         })
     }
 
-    /// Reads the fields of the variant that was chosen.
-    pub fn variant(&mut self, Opened { index, shape, resumes }: Opened, slots: &mut [&mut dyn Slot]) {
+    /// Reads the fields of the variant that was chosen. `index` is its own again, as a constant.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn variant<const N: usize>(&mut self, opened: Opened, index: usize, mut slots: [&mut dyn Slot; N]) {
+        match opened.shape.named().map(|named| &named.form) {
+            Some(Form::Enum { tagging: Tagging::Internal(tag), variants, .. }) if N > 0 => {
+                let tag = self.layout.root_variant.take().is_none().then_some(tag);
+                self.own_body(
+                    &variants[index].body,
+                    Shared { tag, resumes: opened.resumes, ..Shared::NONE },
+                    slots,
+                );
+            }
+            _ => self.any_variant(opened, &mut slots),
+        }
+    }
+
+    fn any_variant(&mut self, Opened { index, shape, resumes }: Opened, slots: &mut [&mut dyn Slot]) {
         let Some(Form::Enum { tagging, variants, .. }) = shape.named().map(|named| &named.form) else {
             return;
         };

@@ -2,26 +2,31 @@
 
 use super::{Scanner, chunk_at};
 
-/// A piece of JSON text, with its first 16 bytes ready to be compared at once.
+/// A piece of JSON text, ready to be compared 16 bytes at a time.
 #[derive(Clone, Copy, Debug)]
 pub struct Known {
     head: u128,
     mask: u128,
+    /// The last 16 bytes, where there are more than 16.
+    tail: u128,
     length: usize,
-    tail: &'static [u8],
 }
 
 impl Known {
-    /// The first `length` bytes of `text`. Where that is nothing, it stands nowhere.
+    /// The first `length` bytes of `text`. Where that is none, or over 32, it is never recognised.
     pub const fn new(text: &'static str, length: usize) -> Self {
-        let (first, tail) =
-            text.as_bytes().split_at(length).0.split_at(if length < 16 { length } else { 16 });
-        if first.is_empty() {
-            return Self { head: 1, mask: 0, length, tail };
+        let bytes = text.as_bytes().split_at(length).0;
+        match (length, bytes.first_chunk(), bytes.last_chunk()) {
+            (0 | 33.., ..) => Self { head: 1, mask: 0, tail: 0, length },
+            (_, Some(head), Some(tail)) => {
+                Self { head: u128::from_le_bytes(*head), mask: !0, tail: u128::from_le_bytes(*tail), length }
+            }
+            _ => {
+                let mut head = [0; 16];
+                head.split_at_mut(length).0.copy_from_slice(bytes);
+                Self { head: u128::from_le_bytes(head), mask: !0 >> (128 - 8 * length), tail: 0, length }
+            }
         }
-        let mut head = [0; 16];
-        head.split_at_mut(first.len()).0.copy_from_slice(first);
-        Self { head: u128::from_le_bytes(head), mask: u128::MAX >> (128 - 8 * first.len()), length, tail }
     }
 }
 
@@ -42,17 +47,47 @@ impl Scanner<'_> {
     /// Moves past `known` if it stands right at the cursor, where `window` was taken.
     #[inline(always)]
     pub fn eat_known(&mut self, window: Window, known: &Known) -> bool {
-        let found = window.0 & known.mask == known.head && (known.length <= 16 || self.has_tail(known));
+        let found = self.has_known(self.pos, window, known);
         if found {
             self.pos += known.length;
         }
         found
     }
 
-    #[inline]
-    fn has_tail(&self, known: &Known) -> bool {
-        let here = self.text.as_bytes().get(self.pos + 16..self.pos + known.length);
-        here.is_some_and(|here| here.iter().zip(known.tail).all(|(a, b)| a == b))
+    #[inline(always)]
+    fn has_known(&self, pos: usize, window: Window, known: &Known) -> bool {
+        let tail = || chunk_at(self.text.as_bytes(), pos + known.length - 16);
+        window.0 & known.mask == known.head
+            && (known.length <= 16 || tail().is_some_and(|tail| u128::from_le_bytes(*tail) == known.tail))
+    }
+
+    /// Moves past `key`, and the comma before it where it `follows` another. Otherwise the cursor stays.
+    #[inline(always)]
+    pub fn eat_key(&mut self, key: &Known, follows: bool) -> bool {
+        let comma = usize::from(follows);
+        if let Some(ahead) = chunk_at::<17>(self.text.as_bytes(), self.pos)
+            && let Some(window) = ahead[comma..].first_chunk()
+            && (!follows || ahead[0] == b',')
+            && self.has_known(self.pos + comma, Window(u128::from_le_bytes(*window)), key)
+        {
+            self.pos += comma + key.length;
+            return true;
+        }
+        self.eat_spaced_key(key, follows)
+    }
+
+    #[inline(never)]
+    fn eat_spaced_key(&mut self, key: &Known, follows: bool) -> bool {
+        let mut ahead = self.clone();
+        if follows && !ahead.eat(b',') {
+            return false;
+        }
+        ahead.peek();
+        let found = ahead.eat_known(ahead.window(), key);
+        if found {
+            self.pos = ahead.pos + usize::from(ahead.byte() == b' ');
+        }
+        found
     }
 }
 

@@ -46,6 +46,13 @@ pub(crate) struct Escaped {
     start: usize,
 }
 
+impl Escaped {
+    /// Where the string opens.
+    pub fn quote(&self) -> usize {
+        self.start - 1
+    }
+}
+
 impl<'a> Scanner<'a> {
     /// Reads the string whose opening quote is at the cursor, if it has no escape.
     #[inline(always)]

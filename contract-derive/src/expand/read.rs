@@ -38,7 +38,7 @@ pub fn decode(model: &Model) -> TokenStream {
                 let read = fields(
                     &variant.body,
                     &quote!(Self::#ident),
-                    |slots| quote!(#decoder.variant(#opened, #slots)),
+                    |slots| quote!(#decoder.variant(#opened, #index, #slots)),
                 );
                 quote!(#pattern => { #read })
             });
@@ -56,7 +56,7 @@ fn index_pattern(index: usize, count: usize) -> TokenStream {
 fn fields(body: &Body, path: &TokenStream, read: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
     let (slots, value) = (local("__slots"), build(body, path));
     if body.fields.is_empty() {
-        let read = read(quote!(&mut []));
+        let read = read(quote!([]));
         return quote!(#read; __p::Some(#value));
     }
     let (empty, filled): (Vec<_>, Vec<_>) = (body.fields.iter())
@@ -82,7 +82,7 @@ fn fields(body: &Body, path: &TokenStream, read: impl FnOnce(TokenStream) -> Tok
         let slot = quote_spanned!(last=> (#slots.#index));
         quote_spanned!(first=> &mut #slot)
     });
-    let read = read(quote!(&mut [#(#lent),*]));
+    let read = read(quote!([#(#lent),*]));
     let can_lack = body.fields.iter().any(|field| !matches!(field.presence, Presence::Optional));
     let otherwise = can_lack.then(|| quote!(_ => __p::None));
     quote! {
