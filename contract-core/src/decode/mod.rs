@@ -220,11 +220,7 @@ impl<'a> Decoder<'a> {
 
     #[inline]
     pub(crate) fn boolean(&mut self) -> Option<bool> {
-        match self.scanner.peek() {
-            b't' if self.scanner.eat_literal("true") => Some(true),
-            b'f' if self.scanner.eat_literal("false") => Some(false),
-            _ => self.wrong_type(&Shape::Boolean),
-        }
+        self.scanner.boolean().or_else(|| self.wrong_type(&Shape::Boolean))
     }
 
     #[inline]

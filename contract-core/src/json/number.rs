@@ -1,6 +1,6 @@
 //! Reading a JSON number.
 
-use super::{Digits, Fault, Scanner};
+use super::{Digits, Fault, Scanner, chunk_at};
 
 /// A number as it was written, with what was learnt while scanning it.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ impl<'a> Scanner<'a> {
         let (mut mantissa, mut fraction) = (0, 0);
         let mut end = digits(bytes, first, &mut mantissa);
         let whole = end - first;
-        if whole != 1 && (whole == 0 || bytes.get(first) == Some(&b'0')) {
+        if whole.wrapping_sub(1) > if bytes.get(first) == Some(&b'0') { 0 } else { usize::MAX >> 1 } {
             return self.bad_number(if whole == 0 { end } else { start });
         }
         if bytes.get(end) == Some(&b'.') {
@@ -59,6 +59,20 @@ impl<'a> Scanner<'a> {
 /// Adds the digits from `pos` on to `value`, and gives where they end.
 #[inline(always)]
 fn digits(bytes: &[u8], mut pos: usize, value: &mut u64) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    const POWERS: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
+    // Up to seven are taken as one word: a loop's exit is mispredicted wherever lengths vary.
+    if let Some(word) = chunk_at(bytes, pos).map(|word| u64::from_le_bytes(*word) ^ (ONES * 0x30))
+        && let others @ 1.. = (word.wrapping_add(ONES * 0x76) | word) & (ONES << 7)
+    {
+        let count = others.trailing_zeros() / 8;
+        let word = (word << 8) << (56 - 8 * count);
+        let pairs = (word.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+        let all = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
+        *value = value.wrapping_mul(POWERS[count as usize]).wrapping_add(all);
+        return pos + count as usize;
+    }
     while let Some(digit @ 0..=9) = bytes.get(pos).map(|byte| byte.wrapping_sub(b'0')) {
         *value = value.wrapping_mul(10).wrapping_add(digit.into());
         pos += 1;

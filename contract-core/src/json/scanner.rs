@@ -96,6 +96,17 @@ impl<'a> Scanner<'a> {
         found
     }
 
+    /// Moves past `true` or `false`. Which it is cannot be predicted, so nothing branches on that.
+    #[inline]
+    pub fn boolean(&mut self) -> Option<bool> {
+        let is_false = self.peek() == b'f';
+        let last_four = chunk_at(self.text.as_bytes(), self.pos + usize::from(is_false))?;
+        (last_four == [b"true", b"alse"][usize::from(is_false)]).then(|| {
+            self.pos += 4 + usize::from(is_false);
+            !is_false
+        })
+    }
+
     /// After an item or a member: whether another follows, or `close` ended the container.
     #[inline]
     pub fn more(&mut self, close: u8) -> Result<bool, Fault> {
