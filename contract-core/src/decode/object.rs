@@ -269,6 +269,7 @@ impl<'a> Decoder<'a> {
                 if index < in_order || !seen.insert(index) {
                     return self.stop();
                 }
+                self.scanner.peek();
                 self.field(&fields[index], slots[index]);
                 (likely, filled) = (index + 1, filled + 1);
             } else if is_tag {

@@ -7,6 +7,7 @@ mod writer;
 
 pub(crate) use identity::{first_repeat, identity, same_value};
 pub use serialize::serialize;
+use view::with_lent;
 pub use view::{Entries, Items, Reflect, View, present};
 pub(crate) use view::{role_of, with_view};
 pub(crate) use writer::{to_json, to_text};

@@ -5,12 +5,12 @@ use serde::ser::{
     SerializeTupleVariant, Serializer,
 };
 
-use super::{Reflect, View, with_view};
+use super::{Reflect, View, with_lent};
 use crate::json::Digits;
 use crate::shape::{Body, Field, Form, Named, Presence, Shape, Style, Tagging};
 
 pub fn serialize<S: Serializer>(value: &dyn Reflect, serializer: S) -> Result<S::Ok, S::Error> {
-    with_view(value, |view| view.serialize(serializer))
+    Erased(value).serialize(serializer)
 }
 
 struct Erased<'a>(&'a dyn Reflect);
@@ -18,13 +18,15 @@ struct Erased<'a>(&'a dyn Reflect);
 impl Serialize for Erased<'_> {
     #[inline]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // The commonest leaves need not pay for the frame that containers do.
         match self.0.view() {
             View::Text(text) => serializer.serialize_str(text),
-            View::Boolean(value) => serializer.serialize_bool(value),
-            View::Unsigned(value) => serializer.serialize_u64(value),
-            View::F64(value) if value.is_finite() => serializer.serialize_f64(value),
-            _ => serialize(self.0, serializer),
+            View::Lent => with_lent(self.0, |view| match view {
+                View::Parts(Shape::Named(named), variant, fields) => {
+                    parts(named, variant, fields, serializer)
+                }
+                view => view.serialize(serializer),
+            }),
+            view => view.serialize(serializer),
         }
     }
 }
@@ -72,7 +74,7 @@ impl Serialize for View<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn first_error<E>(result: &mut Result<(), E>, step: impl FnOnce() -> Result<(), E>) {
     if result.is_ok()
         && let Err(error) = step()
@@ -101,6 +103,7 @@ fn exact_number<S: Serializer>(digits: &str, serializer: S) -> Result<S::Ok, S::
         .serialize(serializer)
 }
 
+#[inline]
 fn parts<S: Serializer>(
     named: &'static Named,
     index: u16,
@@ -134,11 +137,12 @@ fn parts<S: Serializer>(
             fields.iter().try_for_each(|field| tuple.serialize_field(&Erased(*field)))?;
             tuple.end()
         }
-        (_, Style::Record) => {
-            let mut object = serializer.serialize_struct_variant(name, index, variant.name, own.count())?;
-            own.members(|key, value| object.serialize_field(key, value))?;
-            object.end()
-        }
+        (_, Style::Record) => own.write(AsStruct(serializer.serialize_struct_variant(
+            name,
+            index,
+            variant.name,
+            own.count(),
+        )?)),
     }
 }
 
@@ -160,20 +164,62 @@ impl Fields<'_> {
         {
             return count + self.fields.len();
         }
-        self.body
-            .for_each_member(self.fields, &mut |field, value| count += usize::from(!is_absent(field, value)));
+        self.body.for_each_member(self.fields, |field, value| count += usize::from(!is_absent(field, value)));
         count
     }
 
-    #[inline]
-    fn members<E>(&self, mut write: impl FnMut(&'static str, &Erased<'_>) -> Result<(), E>) -> Result<(), E> {
-        let mut result = Ok(());
-        self.body.for_each_member(self.fields, &mut |field, value| {
-            if !is_absent(field, value) {
-                first_error(&mut result, || write(field.name, &Erased(value)));
-            }
-        });
-        result
+    fn write<O: SerializeStruct>(&self, mut object: O) -> Result<O::Ok, O::Error> {
+        let mut result = self.tag.map_or(Ok(()), |(tag, variant)| object.serialize_field(tag.name, variant));
+        self.body.for_each_member(
+            self.fields,
+            #[inline(always)]
+            |field, value| {
+                first_error(
+                    &mut result,
+                    #[inline(always)]
+                    || member(&mut object, field.name, value),
+                )
+            },
+        );
+        result.and_then(|()| object.end())
+    }
+}
+
+/// The commonest leaves go to the serializer as their own types, which spares them a second dispatch.
+#[inline(always)]
+fn member<O: SerializeStruct>(
+    object: &mut O,
+    key: &'static str,
+    value: &dyn Reflect,
+) -> Result<(), O::Error> {
+    match value.view() {
+        View::Absent => Ok(()),
+        View::Text(text) => object.serialize_field(key, text),
+        View::Boolean(value) => object.serialize_field(key, &value),
+        View::Unsigned(value) => object.serialize_field(key, &value),
+        View::F64(value) if value.is_finite() => object.serialize_field(key, &value),
+        View::Lent => object.serialize_field(key, &Erased(value)),
+        view => object.serialize_field(key, &view),
+    }
+}
+
+/// A variant's fields, written as a struct's are.
+struct AsStruct<V>(V);
+
+impl<V: SerializeStructVariant> SerializeStruct for AsStruct<V> {
+    type Ok = V::Ok;
+    type Error = V::Error;
+
+    fn serialize_field<T: Serialize + ?Sized>(
+        &mut self,
+        key: &'static str,
+        value: &T,
+    ) -> Result<(), V::Error> {
+        self.0.serialize_field(key, value)
+    }
+
+    fn end(self) -> Result<V::Ok, V::Error> {
+        self.0.end()
     }
 }
 
@@ -188,14 +234,7 @@ impl Serialize for Fields<'_> {
             Style::Unit => serializer.serialize_unit(),
             Style::Newtype => serialize(self.fields[0], serializer),
             Style::Tuple => View::Tuple(self.fields).serialize(serializer),
-            Style::Record => {
-                let mut object = serializer.serialize_struct(self.name, self.count())?;
-                if let Some((tag, variant)) = self.tag {
-                    object.serialize_field(tag.name, variant)?;
-                }
-                self.members(|key, value| object.serialize_field(key, value))?;
-                object.end()
-            }
+            Style::Record => self.write(serializer.serialize_struct(self.name, self.count())?),
         }
     }
 }

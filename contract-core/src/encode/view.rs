@@ -1,6 +1,6 @@
 //! One level of a value, seen as JSON.
 
-use crate::shape::{Body, Form, Presence, Role, Shape};
+use crate::shape::{Body, Field, Form, Presence, Role, Shape};
 
 /// Shows a value to the writers. An implementation gives at least one of the two methods.
 pub trait Reflect {
@@ -75,13 +75,16 @@ pub fn present<T: Reflect>(field: &Option<T>) -> &dyn Reflect {
 #[inline]
 pub(crate) fn with_view<R>(value: &(impl Reflect + ?Sized), read: impl FnOnce(View<'_>) -> R) -> R {
     match value.view() {
-        View::Lent => {
-            let (mut read, mut result) = (Some(read), None);
-            value.lend(&mut |view| result = read.take().map(|read| read(view)));
-            result.expect("`lend` calls back once")
-        }
+        View::Lent => with_lent(value, read),
         view => read(view),
     }
+}
+
+#[inline]
+pub(super) fn with_lent<R>(value: &(impl Reflect + ?Sized), read: impl FnOnce(View<'_>) -> R) -> R {
+    let (mut read, mut result) = (Some(read), None);
+    value.lend(&mut |view| result = read.take().map(|read| read(view)));
+    result.expect("`lend` calls back once")
 }
 
 /// The role of the value's variant. A success that only wraps another union has that one's role, so that
@@ -100,22 +103,30 @@ pub(crate) fn role_of(value: &dyn Reflect) -> Role {
 
 impl Body {
     /// Calls `visit` with each field and its value, going into flattened structs.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_member(
         &self,
         values: &[&dyn Reflect],
-        visit: &mut impl FnMut(&'static crate::shape::Field, &dyn Reflect),
+        mut visit: impl FnMut(&'static Field, &dyn Reflect),
     ) {
         for (field, value) in self.fields.iter().zip(values) {
             if let Presence::Flattened(_) = field.presence {
-                value.lend(&mut |view| {
-                    if let (View::Parts(_, _, values), Some(inner)) = (view, field.flattened()) {
-                        inner.for_each_member(values, visit);
-                    }
-                });
+                for_each_flattened(field, *value, &mut visit);
             } else {
                 visit(field, *value);
             }
         }
     }
+}
+
+fn for_each_flattened(
+    field: &Field,
+    value: &dyn Reflect,
+    visit: &mut dyn FnMut(&'static Field, &dyn Reflect),
+) {
+    value.lend(&mut |view| {
+        if let (View::Parts(_, _, values), Some(inner)) = (view, field.flattened()) {
+            inner.for_each_member(values, &mut *visit);
+        }
+    });
 }

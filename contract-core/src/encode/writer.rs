@@ -222,12 +222,16 @@ impl Writer {
                 if let Some((tag, name)) = tag {
                     writer.member(tag.key, |writer| writer.out.push_str(name));
                 }
-                body.for_each_member(fields, &mut |field, value| writer.field(field, value));
+                body.for_each_member(
+                    fields,
+                    #[inline(always)]
+                    |field, value| writer.field(field, value),
+                );
             }),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn field(&mut self, field: &Field, value: &dyn Reflect) {
         match value.view() {
             View::Absent if self.layout.all_required => {

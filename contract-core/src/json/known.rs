@@ -73,6 +73,22 @@ impl Scanner<'_> {
             self.pos += comma + key.length;
             return true;
         }
+        self.eat_indented_key(key, follows)
+    }
+
+    /// As `eat_key`, for a key on a line of its own or after a space.
+    #[inline(never)]
+    fn eat_indented_key(&mut self, key: &Known, follows: bool) -> bool {
+        let ahead = Scanner { pos: self.pos + usize::from(follows), ..*self };
+        if (!follows || self.byte() == b',')
+            && let Some(pos) = ahead.indent().map(|indent| ahead.pos + indent)
+            && let Some(window) = chunk_at(self.text.as_bytes(), pos)
+            && self.has_known(pos, Window(u128::from_le_bytes(*window)), key)
+            && self.text.as_bytes().get(pos + key.length) == Some(&b' ')
+        {
+            self.pos = pos + key.length + 1;
+            return true;
+        }
         self.eat_spaced_key(key, follows)
     }
 

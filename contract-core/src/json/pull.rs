@@ -56,10 +56,7 @@ impl<'a> Pull<'a> {
     /// Bodies often come pretty-printed, so a line break and its indent are passed in one step.
     #[inline(always)]
     fn peek_past_indent(&mut self) -> u8 {
-        if let Some([b'\n' | b' ', indent @ ..]) = self.rest().first_chunk::<17>() {
-            let others = u128::from_le_bytes(*indent) ^ u128::from_le_bytes([b' '; 16]);
-            self.scanner.pos += 1 + others.trailing_zeros() as usize / 8;
-        }
+        self.scanner.pos += self.scanner.indent().unwrap_or(0);
         self.scanner.peek()
     }
 

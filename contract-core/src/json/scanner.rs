@@ -41,21 +41,21 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     fn peek_past_space(&mut self) -> u8 {
-        let bytes = self.text.as_bytes();
-        let mut pos = self.pos;
-        let byte = loop {
-            match bytes.get(pos) {
-                Some(b' ' | b'\t' | b'\r') => pos += 1,
-                Some(b'\n') => {
-                    // Indentation is passed a word at a time.
-                    let word = chunk_at(bytes, pos + 1).map_or(0, |word| u64::from_le_bytes(*word));
-                    pos += 1 + (word ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
-                }
-                other => break other.copied().unwrap_or(0),
-            }
-        };
-        self.pos = pos;
-        byte
+        let mut ahead = self.clone();
+        ahead.pos += ahead.indent().unwrap_or(0);
+        while let b' ' | b'\t' | b'\r' | b'\n' = ahead.byte() {
+            ahead.pos += 1;
+        }
+        self.pos = ahead.pos;
+        ahead.byte()
+    }
+
+    /// The length of the line break or space at the cursor, with up to seven spaces after it.
+    #[inline(always)]
+    pub(super) fn indent(&self) -> Option<usize> {
+        let word = u64::from_le_bytes(*chunk_at(self.text.as_bytes(), self.pos)?);
+        let others = (word ^ u64::from_le_bytes([b' '; 8])) >> 8 | 1 << 56;
+        matches!(word as u8, b'\n' | b' ').then(|| 1 + others.trailing_zeros() as usize / 8)
     }
 
     /// Moves past white space, and gives the offset of what follows.
