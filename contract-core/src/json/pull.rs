@@ -47,25 +47,25 @@ impl<'a> Pull<'a> {
     }
 
     /// The first byte of the next value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn peek(&mut self) -> u8 {
         let byte = self.scanner.byte();
         if byte > b' ' { byte } else { self.peek_past_indent() }
     }
 
     /// Bodies often come pretty-printed, so a line break and its indent are passed in one step.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn peek_past_indent(&mut self) -> u8 {
         self.scanner.pos += self.scanner.indent().unwrap_or(0);
         self.scanner.peek()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn rest(&self) -> &'a [u8] {
         self.scanner.text.as_bytes().get(self.scanner.pos..).unwrap_or_default()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == byte;
         self.scanner.pos += usize::from(found);
@@ -73,14 +73,14 @@ impl<'a> Pull<'a> {
     }
 
     /// After an item or a member: whether another follows, or `close` ended the container.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn more(&mut self, close: u8) -> Pulled<bool> {
         self.peek();
         self.scanner.more(close)
     }
 
     /// Moves past a key's colon, and the space that may follow it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn colon(&mut self) -> Pulled {
         if self.scanner.eat_literal(": ") { Ok(()) } else { self.scanner.expect(b':', Fault::Colon) }
     }
@@ -147,7 +147,7 @@ impl<'a> Pull<'a> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn quoted(&mut self) -> Pulled<Cow<'a, str>> {
         // A string with escapes is most likely the answer, which is most of what follows.
         self.scanner.string_of_about(self.rest().len().min(8 << 10))
