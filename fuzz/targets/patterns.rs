@@ -1,4 +1,4 @@
-//! The derive's pattern compiler and the runtime's matcher against regress, an ECMA-262 engine.
+//! The derive's pattern compiler and the runtime's matcher, in both their forms, against regress, an ECMA-262 engine.
 //!
 //! The input is a pattern, then texts, with a line break between each.
 
@@ -7,8 +7,8 @@
 #[path = "../../contract-derive/src/pattern/mod.rs"]
 #[allow(dead_code, unused_imports)]
 mod compiler;
-#[path = "../../contract-core/src/shape/pattern.rs"]
-#[allow(dead_code)]
+#[path = "../../contract-core/src/shape/pattern/mod.rs"]
+#[allow(dead_code, unexpected_cfgs)]
 mod matcher;
 
 use regress::Regex;
@@ -24,19 +24,36 @@ fn is_tame(pattern: &str) -> bool {
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let mut lines = input.split('\n');
-    let Some(Ok(compiled)) = lines.next().filter(|pattern| is_tame(pattern)).map(compiler::Pattern::compile)
-    else {
-        return;
-    };
+    let Some(written) = lines.next().filter(|pattern| is_tame(pattern)) else { return };
+    let Ok(compiled) = compiler::Pattern::compile(written) else { return };
+    let nondeterministic = compiler::Pattern::compile_as(written, false).unwrap();
     let reference = |source: &str| {
         Regex::with_flags(source, "u").unwrap_or_else(|error| panic!("we export {source:?}: {error}"))
     };
     let mut references = vec![reference(&compiled.source)];
     references.extend((!compiled.unicode_properties).then(|| reference(&compiled.spelt_out)));
 
-    // The runtime's tables are static, and libFuzzer caps memory, so each distinct one is kept once.
+    let forms = [&compiled, &nondeterministic].map(matcher_of);
+    // The two have different Unicode versions, which only properties can show.
+    let is_comparable = |text: &&str| {
+        text.len() <= 10 && (!compiled.unicode_properties || text.chars().all(|c| c < '\u{250}'))
+    };
+    for text in lines.take(8).chain(["", "a\n"]).filter(is_comparable) {
+        for reference in &references {
+            assert_eq!(
+                forms.each_ref().map(|form| form.is_match(text)),
+                [reference.find(text).is_some(); 2],
+                "{:?} as {:?} on {text:?}",
+                compiled.source,
+                compiled.spelt_out
+            );
+        }
+    }
+});
+
+fn matcher_of(compiled: &compiler::Pattern) -> matcher::Pattern {
     let table = &compiled.table;
-    let pattern = matcher::Pattern {
+    matcher::Pattern {
         source: "",
         spelt_out: "",
         anchored: false,
@@ -49,24 +66,11 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         table: kept(&table.cells),
         width: table.width,
         start: table.start,
-    };
-    // The two have different Unicode versions, which only properties can show.
-    let is_comparable = |text: &&str| {
-        text.len() <= 10 && (!compiled.unicode_properties || text.chars().all(|c| c < '\u{250}'))
-    };
-    for text in lines.take(8).chain(["", "a\n"]).filter(is_comparable) {
-        for reference in &references {
-            assert_eq!(
-                pattern.is_match(text),
-                reference.find(text).is_some(),
-                "{:?} as {:?} on {text:?}",
-                compiled.source,
-                compiled.spelt_out
-            );
-        }
+        states: matcher::States { rows: kept(&compiled.states.rows), sets: kept(&compiled.states.sets) },
     }
-});
+}
 
+/// The runtime's tables are static, and libFuzzer caps memory, so each distinct one is kept once.
 fn kept(bytes: &[u8]) -> &'static [u8] {
     thread_local!(static ALL: std::cell::RefCell<std::collections::HashSet<&'static [u8]>> = Default::default());
     ALL.with_borrow_mut(|all| {

@@ -13,7 +13,9 @@ pub use constraint::{Constraint, Format};
 pub(crate) use constraint::{Constraints, item_constraints, key_constraints};
 pub use layout::Layout;
 pub use named::{Body, Field, Form, Named, OnFail, Presence, Role, Rule, Style, Tagging, Variant, Within};
-pub use pattern::Pattern;
+pub use pattern::{Pattern, States};
+#[cfg(feature = "testing")]
+pub(crate) use pattern::{Side, StateSet};
 pub use soundness::{assert_flattens, assert_keys_differ, assert_length, assert_range, assert_untagged};
 pub(crate) use words::quoted_list;
 

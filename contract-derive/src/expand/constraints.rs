@@ -167,13 +167,16 @@ fn pattern(pattern: &Pattern) -> TokenStream {
         matches_escapes,
         largest_repeat,
         table,
+        states,
     } = pattern;
-    let [ascii, others, cells] =
-        [&table.ascii_classes, &table.other_classes, &table.cells].map(|bytes| Literal::byte_string(bytes));
+    let [ascii, others, cells, rows, sets] =
+        [&table.ascii_classes, &table.other_classes, &table.cells, &states.rows, &states.sets]
+            .map(|bytes| Literal::byte_string(bytes));
     let (width, start) = (table.width, table.start);
     quote!(__p::Pattern {
         source: #source, spelt_out: #spelt_out, anchored: #anchored, unicode_properties: #unicode_properties,
         inner_assertions: #inner_assertions, matches_escapes: #matches_escapes, largest_repeat: #largest_repeat,
         ascii_classes: #ascii, other_classes: #others, table: #cells, width: #width, start: #start,
+        states: __p::States { rows: #rows, sets: #sets },
     })
 }

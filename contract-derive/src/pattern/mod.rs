@@ -1,13 +1,15 @@
-//! Patterns: read with the meaning that ECMA-262 gives them, and compiled to a table.
+//! Patterns: read with the meaning that ECMA-262 gives them, and compiled to an automaton.
 
-mod automaton;
 mod parse;
 mod properties;
 mod spell;
+mod states;
+mod table;
 
 use regex_syntax::hir::ClassUnicode;
 
-pub use automaton::Table;
+pub use states::States;
+pub use table::Table;
 
 /// What the runtime's `Pattern` holds.
 pub struct Pattern {
@@ -19,6 +21,8 @@ pub struct Pattern {
     pub matches_escapes: bool,
     pub largest_repeat: u32,
     pub table: Table,
+    /// Empty, unless a deterministic table would be too large.
+    pub states: States,
 }
 
 #[derive(Clone)]
@@ -39,6 +43,11 @@ enum Node {
 
 impl Pattern {
     pub fn compile(written: &str) -> Result<Self, String> {
+        Self::compile_as(written, true)
+    }
+
+    /// Without `wants_table`, even a small pattern is left nondeterministic.
+    pub fn compile_as(written: &str, wants_table: bool) -> Result<Self, String> {
         let parsed = parse::parse(written)?;
         let inside_anchors = parsed.root.without_anchors();
         let body = inside_anchors.as_ref().unwrap_or(&parsed.root);
@@ -51,8 +60,14 @@ impl Pattern {
             range.start() < ' '
                 || ['"', '\\', '\x7f'].iter().any(|c| (range.start()..=range.end()).contains(c))
         };
+        let states = states::Builder::new(&parsed.root, inside_anchors.is_some())?;
+        let (table, states) = match wants_table.then(|| Table::new(&parsed.root, &states)).flatten() {
+            Some(table) => (table, States::default()),
+            None => (Table::of_empty_text(parsed.root.matches_empty_text()), states.finish()),
+        };
         Ok(Self {
-            table: automaton::build(&parsed.root)?,
+            table,
+            states,
             spelt_out,
             anchored: inside_anchors.is_some(),
             unicode_properties: parsed.unicode_properties,
@@ -66,6 +81,18 @@ impl Pattern {
             source: parsed.source,
         })
     }
+}
+
+/// The code points at which `class` begins and ends, in turn.
+fn edges(class: &ClassUnicode) -> impl Iterator<Item = u32> {
+    class.iter().flat_map(|range| [range.start().into(), u32::from(range.end()) + 1])
+}
+
+/// Numbers as the runtime reads them. A byte string is far quicker to compile than a list.
+fn bytes(numbers: &[u32]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(4 * numbers.len());
+    numbers.iter().for_each(|number| bytes.extend_from_slice(&number.to_le_bytes()));
+    bytes
 }
 
 impl Node {
@@ -90,6 +117,17 @@ impl Node {
                 _ => None,
             },
             _ => None,
+        }
+    }
+
+    fn matches_empty_text(&self) -> bool {
+        match self {
+            Node::Class(_) => false,
+            Node::Start | Node::End => true,
+            Node::Boundary(is_edge) => !is_edge,
+            Node::Sequence(nodes) => nodes.iter().all(Node::matches_empty_text),
+            Node::Choice(nodes) => nodes.iter().any(Node::matches_empty_text),
+            Node::Repeat { node, least, .. } => *least == 0 || node.matches_empty_text(),
         }
     }
 

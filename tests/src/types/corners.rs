@@ -30,6 +30,17 @@ pub struct PatternAnchors {
     pub negated: String,
 }
 
+// No small deterministic table holds these.
+#[derive(Debug, PartialEq, Contract)]
+pub struct CountedPatterns {
+    #[contract(pattern = r"^(feat|fix)(\(.{1,30}\))?: .{1,72}$")]
+    pub subject: String,
+    #[contract(pattern = r"\d.{0,30}%", len = ..=40)]
+    pub unanchored: String,
+    #[contract(pattern = r"^$|\ba[ab -]{14}\B(c|$)")]
+    pub assertions: String,
+}
+
 const TENTH: f32 = 0.1;
 
 #[derive(Debug, PartialEq, Contract)]

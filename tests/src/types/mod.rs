@@ -82,6 +82,7 @@ macro_rules! each_type {
             outcome: ::contract_core::Outcome<$crate::types::Booking> [],
             pattern_syntax: $crate::types::PatternSyntax [],
             pattern_anchors: $crate::types::PatternAnchors [],
+            counted_patterns: $crate::types::CountedPatterns [],
             fractional_bounds: $crate::types::FractionalBounds [],
             long_bounds: $crate::types::LongBounds [Number],
             long_limits: $crate::types::LongLimits [],

@@ -4,7 +4,9 @@ mod corners;
 mod failures;
 mod limits;
 mod parsing;
+mod patterns;
 mod sensitive;
+mod strays;
 mod triage;
 
 use contract_core::Failure;

@@ -2,6 +2,7 @@
 
 mod containers;
 mod formats;
+mod graph;
 mod heights;
 mod numbers;
 mod patterns;

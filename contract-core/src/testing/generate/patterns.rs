@@ -1,10 +1,10 @@
-//! Strings for a pattern, from random walks through its table.
+//! Strings for a pattern, from random walks through its automaton.
 
 use std::collections::{HashMap, VecDeque};
-use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
+use super::graph::Graph;
 use crate::shape::Pattern;
 
 #[derive(Default)]
@@ -17,62 +17,47 @@ impl Walks {
 }
 
 pub(super) struct Walk {
-    pattern: &'static Pattern,
-    /// The characters of each class.
-    classes: Vec<Vec<RangeInclusive<char>>>,
-    /// For each row from which a match can be reached, the fewest characters that it takes.
-    distances: HashMap<usize, usize>,
+    graph: Graph,
+    /// For each place from which a match can be reached, the fewest characters that it takes.
+    distances: Vec<Option<usize>>,
 }
 
 impl Walk {
-    fn new(pattern: &'static Pattern) -> Self {
-        let mut classes = vec![Vec::new(); pattern.width - 1];
-        let runs = pattern.other_classes.as_chunks::<4>().0.iter().map(|run| u32::from_be_bytes(*run) >> 8);
-        let starts: Vec<u32> = (0..0x80).chain(runs).chain([u32::from(char::MAX) + 1]).collect();
-        for pair in starts.windows(2) {
-            let mut characters = (pair[0]..pair[1]).filter_map(char::from_u32);
-            if let Some(first) = characters.next() {
-                classes[pattern.class_of(first)].push(first..=characters.next_back().unwrap_or(first));
-            }
+    fn new(pattern: &Pattern) -> Self {
+        let graph = Graph::new(pattern);
+        let (mut sources, mut pending) = (vec![Vec::new(); graph.places.len()], VecDeque::new());
+        for (index, place) in graph.places.iter().enumerate() {
+            place.moves.iter().for_each(|&(_, next)| sources[next].push(index));
+            pending.extend(place.may_end.then_some((index, 0)));
         }
-        let rows = (0..pattern.table.len() / 4).step_by(pattern.width);
-        let mut sources: HashMap<usize, Vec<usize>> = HashMap::new();
-        for row in rows.clone() {
-            for class in (0..classes.len()).filter(|&class| !classes[class].is_empty()) {
-                sources.entry(pattern.cell(row, class)).or_default().push(row);
-            }
+        let mut distances = vec![None; graph.places.len()];
+        while let Some((place, distance)) = pending.pop_front() {
+            distances[place].get_or_insert(distance);
+            pending.extend(sources[place].drain(..).map(|source| (source, distance + 1)));
         }
-        let mut pending: VecDeque<_> = rows.filter(|&row| pattern.may_end(row)).map(|row| (row, 0)).collect();
-        let mut distances = HashMap::new();
-        while let Some((row, distance)) = pending.pop_front() {
-            distances.entry(row).or_insert(distance);
-            pending.extend(sources.remove(&row).into_iter().flatten().map(|source| (source, distance + 1)));
-        }
-        Self { pattern, classes, distances }
+        Self { graph, distances }
     }
 
     /// A match of about `length` characters, and no more than `most` if there is one so short.
     pub fn walk(&self, rng: &mut Rng, length: usize, most: usize) -> String {
-        let (mut text, mut row) = (String::new(), self.pattern.start);
+        let (mut text, mut place) = (String::new(), self.graph.start);
         // Past this, only steps towards a match are taken, so every walk ends.
         let wanders_until = length + if length > 0 { 12 } else { 0 };
         for taken in 0.. {
-            let distance = self.distances.get(&row).copied().unwrap_or(0);
+            let distance = self.distances[place].unwrap_or(0);
             if distance == 0 && taken >= length {
                 break;
             }
             let room =
                 if taken < wanders_until { most.saturating_sub(taken).max(distance) } else { distance };
-            let is_open = |&class: &usize| {
-                !self.classes[class].is_empty()
-                    && self.distances.get(&self.pattern.cell(row, class)).is_some_and(|&left| left < room)
-            };
-            let Some(class) = rng.choice((0..self.classes.len()).filter(is_open).collect::<Vec<_>>()) else {
-                break;
-            };
-            let run = self.classes[class][rng.usize(..self.classes[class].len())].clone();
+            let is_open =
+                |&&(_, next): &&(usize, usize)| self.distances[next].is_some_and(|left| left < room);
+            let open: Vec<_> = self.graph.places[place].moves.iter().filter(is_open).collect();
+            let Some(&(class, next)) = rng.choice(open) else { break };
+            let runs = &self.graph.classes[class];
+            let run = runs[rng.usize(..runs.len())].clone();
             text.push([*run.start(), *run.end(), rng.char(run)][rng.usize(..3)]);
-            row = self.pattern.cell(row, class);
+            place = next;
         }
         text
     }

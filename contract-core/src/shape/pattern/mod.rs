@@ -1,7 +1,16 @@
 //! A pattern, as the automaton that the derive built for it.
 
-/// Code points fall into classes that the pattern treats alike; the table has a row for each state and a
-/// column for each class, then one that says whether the text may end there.
+mod states;
+
+pub use states::States;
+#[cfg(feature = "testing")]
+pub(crate) use states::{Side, StateSet};
+
+/// Code points fall into classes that the pattern treats alike. The table has a row for each state: a cell that
+/// says whether the text may end there, then one for each class, from 1.
+///
+/// Where such a table would be too large, it has only its first cell, and `states` decide on any text that is not
+/// empty. So the check of an index that every step makes anyway is all that tells the two forms apart.
 #[derive(Debug)]
 pub struct Pattern {
     /// The ECMA-262 source.
@@ -26,12 +35,22 @@ pub struct Pattern {
     /// Cells in a row. Row 0 has failed and row 1 has matched, whatever follows.
     pub width: usize,
     pub start: usize,
+    pub states: States,
+}
+
+#[inline(always)]
+fn number(bytes: [u8; 4]) -> usize {
+    u32::from_le_bytes(bytes) as usize
 }
 
 impl Pattern {
     #[inline]
     pub(crate) fn cell(&self, row: usize, column: usize) -> usize {
-        u32::from_le_bytes(self.table.as_chunks().0[row + column]) as usize
+        number(self.table.as_chunks().0[row + column])
+    }
+
+    pub(crate) fn is_deterministic(&self) -> bool {
+        self.states.rows.is_empty()
     }
 
     #[inline]
@@ -46,24 +65,29 @@ impl Pattern {
 
     #[inline]
     pub(crate) fn may_end(&self, row: usize) -> bool {
-        self.cell(row, self.width - 1) != 0
+        self.cell(row, 0) != 0
     }
 
     #[inline(always)]
     pub(crate) fn is_match(&self, text: &str) -> bool {
         let mut row = self.start;
         for (index, &byte) in text.as_bytes().iter().enumerate() {
-            let Some(&class) = self.ascii_classes.get(usize::from(byte)) else {
+            let class = self.ascii_classes.get(usize::from(byte));
+            let Some(&next) = class.and_then(|&class| self.table.as_chunks().0.get(row + usize::from(class)))
+            else {
                 return self.goes_on_to_match(row, &text[index..]);
             };
-            row = self.cell(row, class.into());
+            row = number(next);
         }
         self.may_end(row)
     }
 
-    /// The walk from the first character that is not ASCII.
+    /// The walk from the first character that is not ASCII, or that the table has no cell for.
     #[inline(never)]
     fn goes_on_to_match(&self, row: usize, rest: &str) -> bool {
+        if !self.is_deterministic() {
+            return self.states.is_match(rest);
+        }
         self.may_end(rest.chars().fold(row, |row, character| self.cell(row, self.class_of(character))))
     }
 }
