@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::digits::{digits_before, digits_with};
 use super::{Objection, joins_word};
 use crate::format::time;
 
@@ -50,27 +51,57 @@ impl<T: Date + ?Sized> Date for Box<T> {}
 pub fn date_in(value: impl Date, source: impl AsRef<str>) -> Result<(), Objection> {
     let date = time::Date::parse(&value.to_string())
         .ok_or_else(|| Objection::repair("this is not a date of the form 2024-01-05"))?;
-    let (wanted, source) = ((date.year, u16::from(date.month), u16::from(date.day)), source.as_ref());
+    if stands_in((date.year, date.month.into(), date.day.into()), source.as_ref()) {
+        return Ok(());
+    }
+    Err(Objection::repair("this date does not stand in the source"))
+}
+
+fn stands_in(wanted @ (_, _, day): (u16, u16, u16), source: &str) -> bool {
     let (mut as_day_first, mut as_month_first) = (false, false);
-    let (mut shows_day_first, mut shows_month_first) = (false, false);
-    for written in source.char_indices().filter_map(|(at, _)| written_at(source, at)) {
+    for written in starts_near(source, &day.to_string()).filter_map(|at| written_at(source, at)) {
         match written {
-            Written::Certain(year, month, day) if (year, month, day) == wanted => return Ok(()),
+            Written::Certain(year, month, day) if (year, month, day) == wanted => return true,
             Written::Certain(..) => {}
             Written::EitherOrder(first, second, year) => {
                 as_day_first |= (year, second, first) == wanted;
                 as_month_first |= (year, first, second) == wanted;
-                shows_day_first |= (13..=31).contains(&first) && second <= 12;
-                shows_month_first |= (13..=31).contains(&second) && first <= 12;
             }
         }
+        // A day past 12 shows its own order.
+        if (as_day_first && as_month_first) || ((as_day_first || as_month_first) && day > 12) {
+            return true;
+        }
     }
-    if (as_day_first && (shows_day_first || !shows_month_first))
-        || (as_month_first && (shows_month_first || !shows_day_first))
-    {
-        return Ok(());
+    (as_day_first || as_month_first) && allows_order(source, as_day_first)
+}
+
+/// Where a date with this day could start: at the day's word, or one of the two before it.
+fn starts_near<'a>(source: &'a str, day: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_inside = |at: usize| source.as_bytes()[at].is_ascii_alphanumeric();
+    let is_start = move |&at: &usize| is_inside(at) && (at == 0 || !is_inside(at - 1));
+    let days = digits_with(source, day)
+        .filter(move |digits| digits.len() <= 2 && source[digits.clone()].trim_start_matches('0') == day);
+    let mut tried = 0;
+    days.flat_map(move |day| (std::mem::replace(&mut tried, day.end)..day.end).rev().filter(is_start).take(3))
+}
+
+/// Whether some date in `source` can only have this order, or none can only have the other.
+fn allows_order(source: &str, day_first: bool) -> bool {
+    let mut shows_other = false;
+    for digits in digits_before(source, memchr::memchr3_iter(b'-', b'/', b'.', source.as_bytes())) {
+        if digits.len() <= 2
+            && let Some(Written::EitherOrder(first, second, _)) = written_at(source, digits.start)
+            && first.min(second) <= 12
+            && (13..=31).contains(&first.max(second))
+        {
+            if (first > second) == day_first {
+                return true;
+            }
+            shows_other = true;
+        }
     }
-    Err(Objection::repair("this date does not stand in the source"))
+    !shows_other
 }
 
 enum Written {

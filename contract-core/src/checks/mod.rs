@@ -9,7 +9,9 @@
 //!
 //! Each takes the value first, runs in linear time and cannot panic or wrap, whatever a reply holds.
 
+mod currency;
 mod date_in;
+mod digits;
 mod lists;
 mod number;
 mod number_in;

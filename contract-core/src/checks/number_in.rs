@@ -1,17 +1,19 @@
 //! Finding a number in running text.
 
+use std::iter::successors;
 use std::ops::Range;
 
+use super::currency::{
+    first_word, is_listed, may_touch, without_leading, without_touching, without_trailing,
+};
+use super::digits::{digits_around, digits_before, digits_with};
 use super::number::{Number, Plain, is_digits};
 use super::{Objection, joins_word};
 
 /// Marks that only ever set off groups of digits.
 const GROUP_MARKS: [char; 5] = ['\'', '’', '\u{A0}', '\u{2009}', '\u{202F}'];
-const DASHES: [char; 3] = ['-', '−', '–'];
-const CURRENCY_SIGNS: [char; 9] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₪'];
-/// Letters that may touch a number on either side.
-const CURRENCIES: &str =
-    "USD EUR GBP JPY CNY CHF CAD AUD NZD INR SEK NOK DKK PLN CZK BRL MXN ZAR SGD HKD Rs kr zł x";
+/// The hyphens, minus signs and short dashes that are typeset for a minus.
+const DASHES: [char; 8] = ['-', '−', '–', '\u{2010}', '\u{2011}', '\u{2012}', '\u{FE63}', '\u{FF0D}'];
 /// Letters that may follow a number. `k` and `m` are not among them, as they may multiply it.
 const UNITS: &str =
     "mg g kg t lb lbs oz mm cm km mi ft ml l L ms s min h hr hrs pc pcs KB MB GB TB W kW kWh V st nd rd th";
@@ -20,7 +22,7 @@ const UNITS: &str =
 ///
 /// - 1234.5 is found in `1234.50`, `$1,234.50`, `1.234,50 €`, `1 234,5` and `CHF1'234.50`.
 /// - 234 is not found in `1,234`, `234.5`, `-234`, `A234`, `INV-234` or `234k`, nor 5 in `2024-01-05` or `5:30`.
-/// - `(12.00)` and `12.00-` stand for either sign.
+/// - `-$12` and `-CHF 12` are negative, and `- CHF 12` is not. `(12.00)`, `(12,00 €)` and `12.00-` stand for either sign.
 /// - `1,234` and `1.234` have one meaning each: the point is the decimal mark, unless the other numbers in
 ///   `source` all have a decimal comma.
 /// - A plain space may or may not join groups: `2 100.00` holds 2100, and also 2 and 100.
@@ -33,30 +35,57 @@ const UNITS: &str =
 /// ```
 pub fn number_in(value: impl Number, source: impl AsRef<str>) -> Result<(), Objection> {
     let (value, source) = (Plain::of(&value)?, source.as_ref());
-    let marks = if has_decimal_commas(source) { [',', '.'] } else { ['.', ','] };
-    let search = Search { value, source, marks };
-    if runs(source, true).any(|run| search.is_in(run)) {
-        return Ok(());
+    if stands_in(&value, source) {
+        Ok(())
+    } else {
+        Err(Objection::repair("this number does not stand in the source"))
     }
-    Err(Objection::repair("this number does not stand in the source"))
 }
 
-/// Each stretch of digits with single marks between them, or with `spaced`, a space before a group of three.
-fn runs(text: &str, spaced: bool) -> impl Iterator<Item = Range<usize>> {
-    let digits_at =
-        move |at: usize| text.as_bytes()[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = end + text.as_bytes()[end..].iter().position(u8::is_ascii_digit)?;
-        end = start + digits_at(start);
-        while let Some(mark) = text[end..].chars().next() {
-            let count = digits_at(end + mark.len_utf8());
-            let groups = count == 3 && (GROUP_MARKS.contains(&mark) || (spaced && mark == ' '));
-            if !(groups || (count > 0 && matches!(mark, '.' | ','))) {
-                break;
-            }
-            end += mark.len_utf8() + count;
+fn stands_in(value: &Plain, source: &str) -> bool {
+    // No mark splits a fraction, or the last three digits before it.
+    let last_group = &value.whole[value.whole.len().saturating_sub(3)..];
+    let part = ["0", &value.fraction, last_group].into_iter().max_by_key(|part| part.len()).unwrap_or("0");
+    let places = digits_with(source, part).filter(|digits| {
+        let digits = &source[digits.clone()];
+        value.whole.ends_with(digits.trim_start_matches('0'))
+            || digits.trim_end_matches('0') == value.fraction
+    });
+    let (mut with_point, mut with_comma) = (false, false);
+    for run in runs(source, places, true) {
+        with_point = with_point || Search { value, source, marks: ['.', ','] }.is_in(run.clone());
+        with_comma = with_comma || Search { value, source, marks: [',', '.'] }.is_in(run);
+        if with_point && with_comma {
+            return true;
         }
+    }
+    with_point != with_comma && with_comma == has_decimal_commas(source)
+}
+
+/// The runs that these stretches of digits are in, each once. A run has single marks between its digits or,
+/// with `spaced`, a space before a group of three.
+fn runs(
+    text: &str,
+    places: impl Iterator<Item = Range<usize>>,
+    spaced: bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let joins = move |mark: char, digits: &Range<usize>| match mark {
+        '.' | ',' => !digits.is_empty(),
+        _ => digits.len() == 3 && (GROUP_MARKS.contains(&mark) || (spaced && mark == ' ')),
+    };
+    let earlier = move |digits: &Range<usize>| {
+        let mark = text[..digits.start].chars().next_back().filter(|&mark| joins(mark, digits))?;
+        Some(digits_around(text, digits.start - mark.len_utf8())).filter(|earlier| !earlier.is_empty())
+    };
+    let later = move |digits: &Range<usize>| {
+        let mark = text[digits.end..].chars().next()?;
+        Some(digits_around(text, digits.end + mark.len_utf8())).filter(|later| joins(mark, later))
+    };
+    let mut end = 0;
+    places.filter_map(move |digits| {
+        let unseen = (digits.start >= end).then_some(digits);
+        let start = successors(unseen.clone(), earlier).last()?.start;
+        end = successors(unseen, later).last()?.end;
         Some(start..end)
     })
 }
@@ -79,7 +108,8 @@ fn read(token: &str, decimal_mark: char) -> Option<(&str, &str)> {
 /// Whether some amount in `source` can only have a decimal comma, and no number can only have a decimal point.
 fn has_decimal_commas(source: &str) -> bool {
     let mut found = false;
-    for token in runs(source, false).map(|run| &source[run]) {
+    let marked = digits_before(source, memchr::memchr2_iter(b'.', b',', source.as_bytes()));
+    for token in runs(source, marked, false).map(|run| &source[run]) {
         match (read(token, '.'), read(token, ',')) {
             (Some(_), None) => return false,
             // `1,2` may be a list.
@@ -91,7 +121,7 @@ fn has_decimal_commas(source: &str) -> bool {
 }
 
 struct Search<'a> {
-    value: Plain,
+    value: &'a Plain,
     source: &'a str,
     /// The decimal marks, the likelier first.
     marks: [char; 2],
@@ -117,7 +147,10 @@ impl Search<'_> {
             let is_group = |piece: &Range<usize>| {
                 piece.start > 0 && self.source[run.start + piece.start..].starts_with('0')
             };
-            Box::new(runs(&self.source[run.clone()], false).filter(move |piece| !is_group(piece)))
+            let text = &self.source[run.clone()];
+            let starts = std::iter::once(0).chain(text.match_indices(' ').map(|(space, _)| space + 1));
+            let pieces = runs(text, starts.map(|start| digits_around(text, start)), false);
+            Box::new(pieces.filter(move |piece| !is_group(piece)))
         } else if reading.is_none() && token.contains(',') {
             // Values with commas between them, as in a CSV file.
             let lengths = self.source[run.clone()].split(',').map(str::len);
@@ -139,45 +172,34 @@ impl Search<'_> {
     }
 
     fn has_sign(&self, before: &str, after: &str) -> bool {
-        let before = without_currency(before);
+        let (before, currency) = before.split_at(without_leading(before).len());
         // After a word or a number, a dash is a hyphen, and a row of them is a rule.
         let is_hyphen =
             |rest: &str| rest.ends_with(|last| joins_word(last) || DASHES.contains(&last) || last == '%');
-        if before.strip_suffix(DASHES).is_some_and(|rest| !is_hyphen(without_currency(rest))) {
+        // A currency may come first, as in `USD-12`, unless another follows, as in `EUR-USD 1.08`.
+        let is_named = currency.starts_with(joins_word);
+        if before
+            .strip_suffix(DASHES)
+            .is_some_and(|rest| !is_hyphen(if is_named { rest } else { without_touching(rest) }))
+        {
             return self.value.negative || (self.value.whole.is_empty() && self.value.fraction.is_empty());
         }
         let trailing_minus = after
             .strip_prefix(DASHES)
             .is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace));
-        !self.value.negative || trailing_minus || (before.ends_with('(') && after.starts_with(')'))
+        !self.value.negative
+            || trailing_minus
+            || (before.ends_with('(') && without_trailing(after).starts_with(')'))
     }
-}
-
-/// The bytes of the word that `text` starts with, as far as it takes to see that it is not a listed one.
-fn word_length(text: impl Iterator<Item = char>) -> usize {
-    text.take(4).take_while(|&character| joins_word(character)).map(char::len_utf8).sum()
-}
-
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
-/// `text` without a currency at its end.
-fn without_currency(text: &str) -> &str {
-    if let Some(rest) = text.strip_suffix(' ').unwrap_or(text).strip_suffix(CURRENCY_SIGNS) {
-        return rest;
-    }
-    let (rest, word) = text.split_at(text.len() - word_length(text.chars().rev()));
-    if is_listed(CURRENCIES, word) { rest } else { text }
 }
 
 /// Whether the number between these texts is no part of a word, an identifier, a date or a time.
 fn stands_alone(before: &str, after: &str) -> bool {
-    let suffix = &after[..word_length(after.chars())];
-    let in_word = (before.ends_with(joins_word) && without_currency(before).len() == before.len())
-        || !(suffix.is_empty() || is_listed(CURRENCIES, suffix) || is_listed(UNITS, suffix));
+    let (suffix, _) = first_word(after);
+    let in_word = (before.ends_with(joins_word) && without_touching(before).len() == before.len())
+        || !(suffix.is_empty() || may_touch(suffix) || is_listed(UNITS, suffix));
     let in_identifier = before.strip_suffix('-').is_some_and(|rest| {
-        without_currency(rest).ends_with(|last: char| joins_word(last) && !last.is_numeric())
+        without_touching(rest).ends_with(|last: char| joins_word(last) && !last.is_numeric())
     });
     // Two numbers around a dash are a range; more are a date or a telephone number.
     let linked = |mark| links(before.chars().rev(), mark) + links(after.chars(), mark);

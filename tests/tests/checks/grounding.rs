@@ -76,6 +76,40 @@ fn the_sign_counts() {
 }
 
 #[test]
+fn a_currency_does_not_part_an_amount_from_its_sign() {
+    let negative = [
+        "-CHF 100.00",
+        "Fee: −EUR 100.00",
+        "-CHF\u{a0}100.00",
+        "-€\u{a0}100,00",
+        "-US$100.00",
+        "-CA$100.00",
+        "-A$100",
+        "-R$ 100,00",
+        "R$ -100,00",
+        "-USD $100",
+        "-AED\u{202f}100",
+        "-Rs. 100",
+        "-₫100",
+        "\u{2011}€100",
+        "－￥100",
+        "-$   100.00",
+    ];
+    let positive = [
+        "- CHF 100",
+        "Fee - EUR 100",
+        "EUR 10-EUR 100",
+        "US$10-US$100",
+        "USD-JPY 100",
+        "-Fee 100",
+        "-EUR\n100",
+    ];
+    let either = ["(USD 100.00)", "(100,00 €)", "(100.00 USD)", "(US$100)", "(100 kr.)"];
+    finds("-100", &[&negative[..], &either].concat(), &[&positive[..], &["(100 items)"]].concat());
+    finds("100", &[&positive[..], &either].concat(), &negative);
+}
+
+#[test]
 fn an_ambiguous_mark_has_the_meaning_that_the_source_shows() {
     finds("1250", &["1,250", "1.250 € und 19,99 €"], &["1.250", "1,250 kg für 19,99 €"]);
     finds("1.25", &["1.250", "1,250 kg für 19,99 €"], &["1,250", "1.250 € und 19,99 €"]);
@@ -154,7 +188,7 @@ fn what_is_added_to_any_source_is_found_and_nothing_panics() {
 
 #[test]
 fn a_long_run_of_digits_and_marks_is_no_trouble() {
-    for piece in ["1", "a2", "1,", "111 ", "1-", "1.", "Jan ", "-"] {
+    for piece in ["1", "a2", "1,", "111 ", "1-", "1.", "Jan ", "-", "2", "a5", "2.2", "5"] {
         let source = piece.repeat(100_000);
         assert!(number_in(2, &source).is_err() && date_in("2024-01-05", &source).is_err());
     }
