@@ -4,7 +4,7 @@ use std::error::Error;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use crate::failure::{Failure, FailureKind};
+use crate::failure::{Cause, Failure, FailureKind};
 use crate::provider::{Completion, Endpoint, Provider, Reply, ReplyReader, Request, Route};
 
 /// How one model is reached.
@@ -177,9 +177,10 @@ impl Line {
         self.route.credentials().for_each(|key| reply.redact(key));
         if matches!(reply.metadata().status, Some(401 | 403)) && self.route.credentials().next().is_none() {
             let variable = request.provider().key_variable();
-            reply.note(&format!(
-                "no key was sent: call `api_key`, as {variable} goes only to the provider's own host"
-            ));
+            reply.note(
+                Cause::NoKey,
+                &format!("{variable} goes only to the provider's own host, so no key was sent"),
+            );
         }
         reply
     }

@@ -52,7 +52,7 @@ struct Explanation {
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} failure: {}", self.failure.kind(), self.failure.summary())?;
+        self.failure.write_heading(f)?;
         if let Some(words) = self.failure.detail() {
             write!(f, "\n  = {}", escape_controls(words))?;
         }

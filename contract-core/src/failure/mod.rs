@@ -1,5 +1,6 @@
 //! Why a reply was not accepted.
 
+mod cause;
 mod expected;
 mod explain;
 mod mask;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use cause::Cause;
 pub(crate) use expected::{Expected, Unit};
 pub(crate) use explain::escape_controls;
 pub(crate) use mask::Subject;
@@ -92,6 +94,7 @@ struct Inner {
     summary: Cow<'static, str>,
     violations: Vec<Violation>,
     omitted: usize,
+    cause: Option<Cause>,
     detail: Option<String>,
     metadata: Option<Box<Metadata>>,
     subject: Option<Subject>,
@@ -108,6 +111,7 @@ impl Failure {
             summary,
             violations,
             omitted: 0,
+            cause: None,
             detail: None,
             metadata: None,
             subject: None,
@@ -141,6 +145,25 @@ impl Failure {
     pub(crate) fn with_detail(mut self, words: impl Into<String>) -> Self {
         self.0.detail = Some(words.into());
         self
+    }
+
+    pub(crate) fn with_cause(mut self, cause: Cause) -> Self {
+        self.0.cause = Some(cause);
+        self
+    }
+
+    pub(crate) fn cause(&self) -> Option<Cause> {
+        self.0.cause
+    }
+
+    fn advice(&self) -> Option<&'static str> {
+        self.cause()?.advice()
+    }
+
+    /// The kind, the summary and any advice: how `Display` and `explain` begin.
+    fn write_heading(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} failure: {}", self.kind(), self.summary())?;
+        self.advice().map_or(Ok(()), |advice| write!(f, ": {advice}"))
     }
 
     pub(crate) fn with_metadata(mut self, metadata: Metadata) -> Self {
@@ -211,7 +234,7 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} failure: {}", self.kind(), self.summary())?;
+        self.write_heading(f)?;
         for (index, violation) in self.violations().iter().enumerate() {
             write!(f, "{} {violation}", if index == 0 { ':' } else { ';' })?;
         }
@@ -221,12 +244,12 @@ impl fmt::Display for Failure {
 
 impl fmt::Debug for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Failure")
-            .field("kind", &self.kind())
-            .field("summary", &self.summary())
-            .field("violations", &self.violations())
-            .field("omitted", &self.omitted())
-            .finish_non_exhaustive()
+        let mut out = f.debug_struct("Failure");
+        out.field("kind", &self.kind()).field("summary", &self.summary());
+        if let Some(advice) = self.advice() {
+            out.field("advice", &advice);
+        }
+        out.field("violations", &self.violations()).field("omitted", &self.omitted()).finish_non_exhaustive()
     }
 }
 

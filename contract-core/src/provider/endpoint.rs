@@ -9,7 +9,7 @@ use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
 use super::envelope::Envelope;
 use super::table::Home;
 use super::{Provider, Request};
-use crate::failure::{Failure, FailureKind};
+use crate::failure::{Cause, Failure, FailureKind};
 
 /// The address, key and headers that turn a [`Request`] into HTTP.
 ///
@@ -90,18 +90,15 @@ impl Endpoint {
             given => given.as_deref().and_then(non_blank),
         };
         if key.is_none() && !has_own_credential && is_home && !matches!(row.home, Home::Local(_)) {
-            return Err(refuse(format!(
-                "no API key for {provider}: set {}, or call `api_key`",
-                row.key_variable
-            )));
+            let summary = format!("no API key for {provider} is given, or set in {}", row.key_variable);
+            return Err(refuse(summary).with_cause(Cause::NoKey));
         }
         let is_loopback = is_loopback(&host);
         if (key.is_some() || extra.keys().any(names_credential))
             && !(is_secure || is_loopback || self.allows_plain_http)
         {
-            return Err(refuse(
-                "a key is not sent over plain HTTP beyond loopback: use https, or call `allow_plain_http`",
-            ));
+            return Err(refuse("a key is not sent over plain HTTP beyond loopback")
+                .with_cause(Cause::KeyOverPlainHttp));
         }
 
         let mut headers = HeaderMap::new();
@@ -137,16 +134,15 @@ impl Endpoint {
             (Some(url), _) => url.trim().to_owned(),
             (None, Home::Fixed(origin) | Home::Local(origin)) => origin.to_owned(),
             (None, Home::Under(domains)) => {
-                return Err(refuse(format!(
-                    "{provider} needs a `base_url`, such as https://NAME{}",
-                    domains[0]
-                )));
+                let summary = format!("{provider} needs a base URL (such as https://NAME{})", domains[0]);
+                return Err(refuse(summary).with_cause(Cause::NoBaseUrl));
             }
             (None, Home::AwsRegion) => {
                 let region = variable("AWS_REGION").or_else(|| variable("AWS_DEFAULT_REGION"));
                 let region = region.filter(|region| is_region(region));
-                let region = region
-                    .ok_or_else(|| refuse("no region for bedrock: set AWS_REGION, or call `base_url`"))?;
+                let region = region.ok_or_else(|| {
+                    refuse("bedrock needs a region in AWS_REGION, or a base URL").with_cause(Cause::NoBaseUrl)
+                })?;
                 format!("https://bedrock-runtime.{region}.amazonaws.com")
             }
         };
@@ -157,9 +153,7 @@ impl Endpoint {
         let base =
             base.ok_or_else(|| refuse("the base URL must be a URL that starts with http:// or https://"))?;
         if base.authority().is_some_and(|authority| authority.as_str().contains('@')) {
-            return Err(refuse(
-                "the base URL must hold no user name or password: call `api_key` or `header`",
-            ));
+            return Err(refuse("the base URL must hold no user name or password").with_cause(Cause::KeyInUrl));
         }
         Ok(base)
     }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::headers::seconds;
 use super::reply::Completion::{self, Blocked, InvalidOutput, TransportFatal, TransportRetryable};
 use super::reply::Ending;
+use crate::failure::Cause;
 
 /// Codes that outrank the HTTP status: a 429 can mean "out of money", and a 400 "the model wrote nonsense".
 const DECISIVE: &[(&str, Completion)] = &[
@@ -35,9 +36,10 @@ const DECISIVE: &[(&str, Completion)] = &[
     ("model_not_found", TransportFatal),
     ("invalid_json_schema", TransportFatal),
     ("invalid_function_parameters", TransportFatal),
-    ("context_length_exceeded", TransportFatal),
-    ("exceed_context_size_error", TransportFatal),
 ];
+
+/// Codes that are as final, and blame only this prompt.
+const TOO_LONG: [&str; 2] = ["context_length_exceeded", "exceed_context_size_error"];
 
 /// Inside a 200 there is no status to go by. A code with one of these in it blames the request.
 const BLAMES_REQUEST: &[&str] = &[
@@ -141,7 +143,8 @@ impl ProviderError {
         if ["reasons", "flagged_input"].iter().any(|key| !self.error()["metadata"][key].is_null()) {
             return Some(("moderation flagged the prompt", Blocked));
         }
-        self.codes().find_map(|code| DECISIVE.iter().find(|(known, _)| *known == code).copied())
+        let all = DECISIVE.iter().copied().chain(TOO_LONG.map(|code| (code, TransportFatal)));
+        self.codes().find_map(|code| all.clone().find(|(known, _)| *known == code))
     }
 
     fn may_pass(&self) -> bool {
@@ -164,7 +167,11 @@ impl ProviderError {
             None => "the provider reported an error inside its reply".to_owned(),
         };
         match self.decisive() {
-            Some((cause, completion)) => Ending::because(completion, format!("{summary}: {cause}")),
+            Some((words, completion)) => Ending {
+                cause: (completion == TransportFatal && !TOO_LONG.contains(&words))
+                    .then_some(Cause::AnyPrompt),
+                ..Ending::because(completion, format!("{summary}: {words}"))
+            },
             None if self.may_pass() => Ending::because(TransportRetryable, summary),
             None => Ending::because(TransportFatal, summary),
         }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::failure::{Failure, FailureKind, Metadata};
+use crate::failure::{Cause, Failure, FailureKind, Metadata};
 
 /// How a reply ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -134,11 +134,12 @@ pub(super) struct Ending {
     pub summary: Option<Cow<'static, str>>,
     /// The provider's or the model's words.
     pub detail: Option<String>,
+    pub cause: Option<Cause>,
 }
 
 impl Ending {
     pub fn new(completion: Completion) -> Self {
-        Self { completion, summary: None, detail: None }
+        Self { completion, summary: None, detail: None, cause: None }
     }
 
     pub fn because(completion: Completion, summary: impl Into<Cow<'static, str>>) -> Self {
@@ -252,9 +253,10 @@ impl Reply {
 
     #[cold]
     fn failure(&self) -> Failure {
-        let Ending { completion, summary, detail } = self.ending.clone();
+        let Ending { completion, summary, detail, cause } = self.ending.clone();
         let kind = completion.failure_kind().unwrap_or(FailureKind::Parse);
         let failure = Failure::new(kind, summary.unwrap_or(completion.words().1.into()));
+        let failure = cause.into_iter().fold(failure, Failure::with_cause);
         detail.into_iter().fold(failure.with_metadata(self.metadata.clone()), Failure::with_detail)
     }
 }
@@ -270,8 +272,9 @@ impl Reply {
         Self::ended(Ending::because(completion, summary).quoting(detail))
     }
 
-    /// Adds our own words to those of an error.
-    pub(crate) fn note(&mut self, words: &str) {
+    /// Adds our own words to those of an error, on a cause that lies on our side.
+    pub(crate) fn note(&mut self, cause: Cause, words: &str) {
+        self.ending.cause = Some(cause);
         self.ending.summary.iter_mut().for_each(|summary| summary.to_mut().extend(["; ", words]));
     }
 

@@ -231,6 +231,7 @@ impl Failure {
         }
         let noted = Self::new(self.kind(), format!("{}; {note}", self.summary()));
         let noted = self.metadata().cloned().into_iter().fold(noted, Self::with_metadata);
+        let noted = self.cause().into_iter().fold(noted, Self::with_cause);
         self.detail().into_iter().fold(noted, Self::with_detail)
     }
 }

@@ -1,3 +1,4 @@
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -141,6 +142,37 @@ fn a_bad_key_quota_or_schema_stops_at_once_whatever_its_status() {
         assert_says(eval(&server, &cases, &dir.path("out"), &["--concurrency", "1"]).unwrap_err(), words);
         assert_eq!(server.request_count(), 1);
     }
+}
+
+#[test]
+fn advice_names_a_flag_and_no_method() {
+    let (dir, server) = (Dir::new(), good_model());
+    let (cases, out) = (dir.file("cases", lines([case(1)])), dir.path("out"));
+    let url = server.url().replace("://", "://user:password@");
+    let mut arguments = eval_arguments(&server, &cases, &out, &[]);
+    *arguments.iter_mut().find(|argument| **argument == server.url()).unwrap() = &url;
+    assert_says(run(&arguments).unwrap_err(), "no user name or password: give --api-key-env.");
+    assert_eq!(server.request_count(), 0);
+}
+
+#[test]
+fn a_key_goes_over_plain_http_only_with_the_flag() {
+    let (dir, server) = (Dir::new(), good_model());
+    let (cases, out) = (dir.file("cases", lines([case(1)])), dir.path("out"));
+    // The name passes for another machine's, and leads to the mock.
+    let mock: SocketAddr = server.url().split('/').nth(2).unwrap().parse().unwrap();
+    let url = server.url().replace(&mock.ip().to_string(), "model.test");
+    let contracts = contracts().client(move |client| {
+        client.api_key("key").http_builder(reqwest::Client::builder().no_proxy().resolve("model.test", mock))
+    });
+    let mut arguments = eval_arguments(&server, &cases, &out, &[]);
+    *arguments.iter_mut().find(|argument| **argument == server.url()).unwrap() = &url;
+
+    assert_says(contracts.run(&arguments).unwrap_err(), "use https, or give --allow-plain-http.");
+    assert_eq!(server.request_count(), 0);
+    arguments.push("--allow-plain-http");
+    contracts.run(&arguments).unwrap().assert_passed();
+    assert_eq!(server.request_count(), 1);
 }
 
 #[test]

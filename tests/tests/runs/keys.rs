@@ -109,5 +109,5 @@ fn no_key_goes_over_plain_http_beyond_loopback_unless_asked() {
 #[tokio::test]
 async fn a_401_from_another_host_says_why_no_key_was_sent() {
     let (run, _) = ask([error(401, "")]).await;
-    assert!(run.result.unwrap_err().to_string().contains("no key was sent"));
+    assert!(run.result.unwrap_err().to_string().contains("no key was sent: call `api_key`"));
 }

@@ -16,7 +16,7 @@ use crate::cli::cases::Case;
 use crate::cli::report::{has_failed, why_failed};
 use crate::cli::words::{count, excerpt, grouped};
 use crate::cli::{Error, Finding};
-use crate::failure::escape_controls;
+use crate::failure::{Cause, escape_controls};
 use crate::metrics::was_answered;
 use crate::{CaseRecord, Client, Failure, FailureKind, Record, Task};
 
@@ -185,16 +185,20 @@ async fn interruption(setting: Setting) {
 }
 
 /// Whether the server refused this one request, as for a prompt that is too long. Some providers have the same
-/// status for a bad key, a spent quota or a refused schema, and the summary then ends in that cause.
+/// status for a bad key, a spent quota or a refused schema, and name that cause.
 fn blames_case(status: Option<u16>, failure: &Failure) -> bool {
-    let cause = failure.summary().split_once("): ").map(|(_, cause)| cause);
-    matches!(status, Some(400 | 413 | 422)) && cause.is_none_or(|cause| cause.contains("context"))
+    matches!(status, Some(400 | 413 | 422)) && failure.cause().is_none()
 }
 
-/// The client's advice names its own methods, which a command line does not have.
+/// The library's advice names methods, which a command line does not have.
 fn with_flags(failure: &Failure) -> String {
-    let words = failure.to_string().replace("call `api_key`", "give --api-key-env");
-    words.replace("call `base_url`", "give --base-url").replace("a `base_url`", "a --base-url")
+    let advice = match failure.cause() {
+        Some(Cause::NoKey | Cause::KeyInUrl) => "give --api-key-env",
+        Some(Cause::NoBaseUrl) => "give --base-url",
+        Some(Cause::KeyOverPlainHttp) => "use https, or give --allow-plain-http",
+        Some(Cause::AnyPrompt) | None => return failure.to_string(),
+    };
+    format!("{} failure: {}: {advice}", failure.kind(), failure.summary())
 }
 
 async fn run_case(client: &Client, options: &Eval, case: &Case, repeat: u32) -> (Record, Option<Failure>) {

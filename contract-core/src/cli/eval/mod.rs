@@ -36,6 +36,9 @@ pub struct Eval {
     /// The environment variable that holds the key. The provider's usual one goes to its own host only.
     #[arg(long, value_name = "VARIABLE")]
     pub api_key_env: Option<String>,
+    /// Let the key go over plain HTTP to another machine.
+    #[arg(long)]
+    pub allow_plain_http: bool,
     /// The record file to add to.
     #[arg(long, value_name = "FILE")]
     pub records: PathBuf,
@@ -80,6 +83,7 @@ impl Eval {
             model: model.into(),
             base_url: None,
             api_key_env: None,
+            allow_plain_http: false,
             records: records.into(),
             repeats: NonZeroU32::MIN,
             concurrency: Self::CONCURRENCY,
@@ -139,6 +143,9 @@ impl Contracts {
         let mut client = Client::new(options.provider, &options.model);
         if let Some(url) = &options.base_url {
             client = client.base_url(url);
+        }
+        if options.allow_plain_http {
+            client = client.allow_plain_http();
         }
         if let Some(variable) = &options.api_key_env {
             // The name is not repeated: a key may have been given in its place.
