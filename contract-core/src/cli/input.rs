@@ -68,7 +68,9 @@ pub(super) struct Lines<'a> {
     line: Vec<u8>,
     number: u64,
     bytes: u64,
-    skips_bad_lines: bool,
+    /// `None` where the command has no such choice for this file.
+    skips_bad_lines: Option<bool>,
+    torn_line: Option<u64>,
     skipped: u64,
     warnings: Vec<String>,
 }
@@ -86,14 +88,15 @@ impl<'a> Lines<'a> {
             line: Vec::new(),
             number: 0,
             bytes: 0,
-            skips_bad_lines: false,
+            skips_bad_lines: None,
+            torn_line: None,
             skipped: 0,
             warnings: Vec::new(),
         }
     }
 
     pub fn skip_bad_lines(mut self, skip: bool) -> Self {
-        self.skips_bad_lines = skip;
+        self.skips_bad_lines = Some(skip);
         self
     }
 
@@ -107,7 +110,7 @@ impl<'a> Lines<'a> {
         what: &str,
         parse: impl Fn(&str) -> serde_json::Result<T>,
     ) -> Result<Option<T>, Error> {
-        let mut more = self.advance()?;
+        let (mut more, skips) = (self.advance()?, self.skips_bad_lines == Some(true));
         while more {
             let (cause, cut_short) = match std::str::from_utf8(self.text()) {
                 // serde would take a list for the fields in order.
@@ -125,14 +128,20 @@ impl<'a> Lines<'a> {
                 },
                 Err(error) => (NOT_TEXT.into(), error.error_len().is_none()),
             };
-            let (place, bad) = (self.place(), self.error(format_args!("not a {what}: {cause}")));
+            let (number, place, bad) =
+                (self.number, self.place(), self.error(format_args!("not a {what}: {cause}")));
             let cut_short = cut_short && self.text().starts_with(b"{");
-            more = (cut_short || self.skips_bad_lines) && self.advance()?;
+            more = (cut_short || skips) && self.advance()?;
             if cut_short && !more {
                 self.warnings.push(format!("{place}: the last line is torn (cut short), and is left out"));
-            } else if self.skips_bad_lines {
+                self.torn_line = Some(number);
+            } else if skips {
                 self.skipped += 1;
                 self.warnings.extend((self.skipped <= 10).then(|| bad.to_string()));
+            } else if self.skips_bad_lines.is_some() {
+                return Err(Error::new(format_args!(
+                    "{bad}. To go on without such lines, give --skip-bad-lines"
+                )));
             } else {
                 return Err(bad);
             }
@@ -169,6 +178,16 @@ impl<'a> Lines<'a> {
     /// How many bytes of UTF-8 have been read.
     pub fn bytes(&self) -> u64 {
         self.bytes
+    }
+
+    /// The number of the line that was read last.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// The number of the last line, if it was left out as torn.
+    pub fn torn_line(&self) -> Option<u64> {
+        self.torn_line
     }
 
     /// The file and number of the line that was read last.

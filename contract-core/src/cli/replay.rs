@@ -22,12 +22,15 @@ pub struct Replay {
     /// The data set, for the contexts. A record from production takes the case whose `id` is its trace id.
     #[arg(long, value_name = "FILE")]
     pub cases: Option<PathBuf>,
+    /// Leave out lines that are no records, with a warning, in place of stopping at the first.
+    #[arg(long)]
+    pub skip_bad_lines: bool,
 }
 
 impl Replay {
     /// A replay with no contexts.
     pub fn new(name: impl Into<String>, records: impl Into<PathBuf>) -> Self {
-        Self { name: name.into(), records: records.into(), cases: None }
+        Self { name: name.into(), records: records.into(), cases: None, skip_bad_lines: false }
     }
 }
 
@@ -41,7 +44,7 @@ impl Contracts {
         let (contexts, identity) = (Contexts::new(entry, &cases), (entry.identity)());
 
         let mut replayer = Replayer { entry, layouts: HashMap::new(), tally: Tally::default() };
-        let mut lines = Lines::open(&options.records)?;
+        let mut lines = Lines::open(&options.records)?.skip_bad_lines(options.skip_bad_lines);
         while let Some(record) = lines.next_record()? {
             if record.contract.name == identity.name() {
                 replayer.replay(&record, contexts.of(&record))?;

@@ -1,8 +1,6 @@
 //! Files as people save them.
 
-use crate::support::{
-    Dir, RUNS, assert_says, case, eval, good_model, lines, read, run, sample, triaged, utf16, with,
-};
+use crate::support::*;
 
 fn variants(text: &str) -> Vec<Vec<u8>> {
     let crlf = text.replace('\n', "\r\n");
@@ -68,6 +66,32 @@ fn a_bad_line_is_named_with_its_file_and_number() {
     }
     // A last line that is whole is not torn.
     assert!(run(&["report", &dir.file("runs", format!("{good}\n{later_format}"))]).is_err());
+}
+
+#[test]
+fn every_command_goes_past_a_line_that_a_crash_tore_when_asked() {
+    let (dir, server) = (Dir::new(), good_model());
+    let (cases, out) = (dir.file("cases", lines((1..=3).map(case))), dir.path("out"));
+    eval(&server, &cases, &out, &[]).unwrap().assert_passed();
+    let text = read(&out);
+    let [first, second, third] = text.lines().collect::<Vec<_>>()[..] else { panic!("{text}") };
+    let kept = format!("{first}\n{}\n{second}\n", &second[..40]);
+    dir.file("out", format!("{kept}{}", &third[..40]));
+
+    for command in [
+        vec!["report", &out],
+        vec!["compare", &out, &out],
+        vec!["replay", "triage", &out, "--cases", &cases],
+        eval_arguments(&server, &cases, &out, &[]),
+    ] {
+        let stopped = run(&command).unwrap_err();
+        assert_says(&stopped, &format!("{out}:2: not a record"));
+        assert_says(&stopped, "give --skip-bad-lines");
+        let finding = run(&[&command[..], &["--skip-bad-lines"]].concat()).unwrap();
+        assert_says(finding.warnings().join("\n"), &format!("{out}:2: not a record"));
+        finding.assert_passed();
+    }
+    assert_eq!((server.request_count(), records(read(&out).strip_prefix(&kept).unwrap()).len()), (4, 1));
 }
 
 #[test]

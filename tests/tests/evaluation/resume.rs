@@ -128,6 +128,7 @@ fn another_file_that_is_named_by_mistake_is_left_alone() {
     for content in [&*read(&done.cases), "notes", r#"{"draft": "#] {
         done.dir.file("out", content);
         done.assert_refuses(&[], "out:1: not a record");
+        done.assert_refuses(&["--skip-bad-lines"], "out:1: not a record");
     }
 }
 

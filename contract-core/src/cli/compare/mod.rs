@@ -35,6 +35,9 @@ pub struct Compare {
     /// The chance of a false alarm, over all rates together, where nothing has changed.
     #[arg(long, default_value_t = Self::ALPHA)]
     pub alpha: f64,
+    /// Leave out lines that are no records, with a warning, in place of stopping at the first.
+    #[arg(long)]
+    pub skip_bad_lines: bool,
 }
 
 impl Compare {
@@ -50,6 +53,7 @@ impl Compare {
             ceilings: Vec::new(),
             ignore: Vec::new(),
             alpha: Self::ALPHA,
+            skip_bad_lines: false,
         }
     }
 }
@@ -80,7 +84,7 @@ impl Contracts {
             return Err(Error::new("--alpha must be above 0 and at most 0.5"));
         }
         at_most_one_stdin([&options.baseline, &options.records])?;
-        let sample = Sample::read([&options.baseline, &options.records])?;
+        let sample = Sample::read([&options.baseline, &options.records], options.skip_bad_lines)?;
 
         let mut rows = vec![row!["Rate", "baseline", "", "now", "", "p", ""]];
         let mut faults = Vec::new();

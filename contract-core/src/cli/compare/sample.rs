@@ -66,10 +66,10 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub fn read(paths: Both<&Path>) -> Result<Self, Error> {
+    pub fn read(paths: Both<&Path>, skip_bad_lines: bool) -> Result<Self, Error> {
         let mut sample = Self::default();
         for (side, path) in paths.into_iter().enumerate() {
-            let mut lines = Lines::open(path)?;
+            let mut lines = Lines::open(path)?.skip_bad_lines(skip_bad_lines);
             while let Some(record) = lines.next_record()? {
                 sample.add(side, &record).map_err(|why| lines.error(why))?;
             }

@@ -63,6 +63,9 @@ pub struct Eval {
     /// The prompt's version in the records.
     #[arg(long, value_name = "VERSION")]
     pub prompt_version: Option<String>,
+    /// Pass over lines of the record file that are no records, with a warning, in place of stopping at the first.
+    #[arg(long)]
+    pub skip_bad_lines: bool,
 }
 
 impl Eval {
@@ -92,6 +95,7 @@ impl Eval {
             temperature: None,
             task: None,
             prompt_version: None,
+            skip_bad_lines: false,
         }
     }
 }
@@ -129,7 +133,9 @@ impl Contracts {
         let client = self.client_for(options)?;
 
         let mut plan = Plan::new(cases, &(entry.identity)(), options);
-        let mut store = Store::open(&options.records, &mut warnings, |record| plan.take_in(record))?;
+        let mut store = Store::open(&options.records, options.skip_bad_lines, &mut warnings, |record| {
+            plan.take_in(record)
+        })?;
         plan.settle_ids();
 
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();

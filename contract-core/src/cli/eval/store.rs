@@ -27,9 +27,10 @@ pub(super) struct Store {
 
 impl Store {
     /// Locks the file, shows each record to `judge`, and leaves whole lines of UTF-8 to add to. Where `judge`
-    /// objects or a line is bad, the file is not touched.
+    /// objects or a bad line stops it, the file is not touched. A bad line that is skipped stays in it.
     pub fn open(
         path: &Path,
+        skip_bad_lines: bool,
         warnings: &mut Vec<String>,
         mut judge: impl FnMut(&Record) -> Result<Fate, String>,
     ) -> Result<Self, Error> {
@@ -44,22 +45,26 @@ impl Store {
         let file = options.read(true).append(true).create(true).open(path).map_err(failed)?;
         lock(&file).map_err(failed)?;
 
-        let (mut lines, mut fates) = (Lines::new(path.display().to_string(), &file), Vec::new());
+        let mut lines = Lines::new(path.display().to_string(), &file).skip_bad_lines(skip_bad_lines);
+        let (mut dropped, mut has_records) = (Vec::new(), false);
         while let Some(record) = lines.next_record()? {
-            fates.push(judge(&record).map_err(|why| lines.error(why))?);
+            has_records = true;
+            if judge(&record).map_err(|why| lines.error(why))? == Fate::Dropped {
+                dropped.push(lines.number());
+            }
         }
-        let (decoded, torn) = (lines.bytes(), lines.into_warnings());
-        let is_whole =
-            torn.is_empty() && !fates.contains(&Fate::Dropped) && is_plain(&file, decoded).map_err(failed)?;
-        if !torn.is_empty() && fates.is_empty() && !starts_as_record(&file).map_err(failed)? {
+        dropped.extend(lines.torn_line());
+        let (decoded, left_out) = (lines.bytes(), lines.into_warnings());
+        let is_whole = dropped.is_empty() && is_plain(&file, decoded).map_err(failed)?;
+        if !left_out.is_empty() && !has_records && !starts_as_record(&file).map_err(failed)? {
             return Err(Error::new(format_args!("{}:1: not a record", path.display())));
         }
-        warnings.extend(torn);
+        warnings.extend(left_out);
         let path = path.to_owned();
         Ok(if is_whole {
             Self { path, file, _replaced: None }
         } else {
-            Self { file: rewrite(&path, &file, &fates)?, path, _replaced: Some(file) }
+            Self { file: rewrite(&path, &file, &dropped)?, path, _replaced: Some(file) }
         })
     }
 
@@ -102,15 +107,15 @@ fn starts_as_record(file: &File) -> io::Result<bool> {
     Ok(START.starts_with(&bytes_at(file, SeekFrom::Start(0), START.len() as u64)?))
 }
 
-/// Copies the kept lines to a new file, which takes the old one's place only when it is whole.
-fn rewrite(path: &Path, mut old: &File, fates: &[Fate]) -> Result<File, Error> {
+/// Copies all but the `dropped` lines to a new file, which takes the old one's place only when it is whole.
+fn rewrite(path: &Path, mut old: &File, dropped: &[u64]) -> Result<File, Error> {
     let failed = |cause: io::Error| Error::io("rewrite", path.display(), cause);
     let real = path.canonicalize().map_err(failed)?;
     let new = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real)).map_err(failed)?;
     old.rewind().map_err(failed)?;
     let (mut lines, mut out) = (Lines::new(path.display().to_string(), old), BufWriter::new(new));
-    for &fate in fates {
-        if lines.advance()? && fate == Fate::Kept {
+    while lines.advance()? {
+        if dropped.binary_search(&lines.number()).is_err() {
             out.write_all(lines.text()).and_then(|()| out.write_all(b"\n")).map_err(failed)?;
         }
     }
