@@ -86,11 +86,20 @@ impl Decoder<'_> {
     }
 
     fn listed_entry(&mut self, [key, value]: [&mut dyn Slot; 2], [of_key, of_value]: [&[Constraint]; 2]) {
+        let (mark, has_secret_key) = (self.found.mark(), key.shape().is_sensitive());
         let mut key = super::slot::Reader(key.shape(), |decoder: &mut Decoder<'_>| key.fill(decoder, of_key));
         let mut value =
             super::slot::Reader(value.shape(), |decoder: &mut Decoder<'_>| value.fill(decoder, of_value));
         let keys: &[Field] = Layout::ENTRY;
         self.keyed(keys, &mut [&mut key, &mut value]);
+        if has_secret_key {
+            // Written as `{"alice": 9}`, an entry has its key where only `key` and `value` are known.
+            for violation in &mut self.found.kept[mark..] {
+                if let [Segment::Key { text, .. }] = &mut violation.path[..] {
+                    *text = None;
+                }
+            }
+        }
     }
 
     /// Reads the key at `span`, whose text is `text`, and leaves the cursor where it was.

@@ -122,7 +122,7 @@ impl<'a> Decoder<'a> {
                 std::mem::replace(&mut self.found, Violations::new(0)),
             ),
         });
-        failure.about(Subject { shape, layout })
+        failure.about(Subject { shape, layout }).without_stray_secrets(text)
     }
 
     /// Gives up at bad syntax. With the cursor at the end, every loop that is under way ends too.

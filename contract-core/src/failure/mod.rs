@@ -6,6 +6,7 @@ mod explain;
 mod mask;
 mod metadata;
 mod path;
+mod strays;
 mod violation;
 
 use std::borrow::Cow;
@@ -26,6 +27,7 @@ pub(crate) use violation::Violations;
 
 use crate::json::SyntaxError;
 use crate::shape::OnFail;
+use path::is_loggable;
 
 /// Which gate stopped a reply, and so what can be done about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -174,6 +176,20 @@ impl Failure {
     /// Says what the text was read as, so that `explain` knows what to hide.
     pub(crate) fn about(mut self, subject: Subject) -> Self {
         self.0.subject = Some(subject);
+        self
+    }
+
+    /// Keeps out of logs the keys that a record of `text` would hide, where they look like names.
+    pub(crate) fn without_stray_secrets(mut self, text: &str) -> Self {
+        let has_keys = self.violations().iter().any(|violation| violation.keys().next().is_some());
+        if let Some(subject) = self.0.subject.filter(|_| has_keys) {
+            let secrets = subject.stray_secrets(text);
+            for violation in &mut self.0.violations {
+                let is_secret = |key: &str| is_loggable(key) && secrets.contains(key);
+                let holds_secret = violation.keys().any(is_secret);
+                violation.logs_keys = !holds_secret;
+            }
+        }
         self
     }
 

@@ -35,8 +35,13 @@ pub(super) enum Detail {
     Field,
 }
 
-/// Segments from the innermost outwards, as they are collected.
-pub(super) struct Path<'a>(pub &'a [Segment], pub Detail);
+pub(super) struct Path<'a> {
+    /// From the innermost outwards, as they are collected.
+    pub segments: &'a [Segment],
+    pub detail: Detail,
+    /// Whether short plain identifiers are loggable here.
+    pub logs_keys: bool,
+}
 
 /// A key of more characters is cut, since each violation under it would repeat it.
 const LONGEST_KEY: usize = 256;
@@ -65,13 +70,15 @@ fn write_key(f: &mut fmt::Formatter<'_>, key: &str) -> fmt::Result {
 impl fmt::Display for Path<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char('$')?;
-        self.0.iter().rev().try_for_each(|segment| match (segment, self.1) {
+        self.segments.iter().rev().try_for_each(|segment| match (segment, self.detail) {
             (Segment::Wrapper(_), Detail::Field) => Ok(()),
             (Segment::Index(_) | Segment::Item(_), Detail::Field) => f.write_str("[]"),
             (Segment::Entry(_) | Segment::Key { of_map: true, .. }, Detail::Field) => f.write_str(".*"),
             (Segment::Field(key) | Segment::Wrapper(key) | Segment::Item(key), _) => write_key(f, key),
             (Segment::Index(index) | Segment::Entry(index), _) => write!(f, "[{index}]"),
-            (Segment::Key { text: Some(key), .. }, detail) if detail == Detail::Full || is_loggable(key) => {
+            (Segment::Key { text: Some(key), .. }, detail)
+                if detail == Detail::Full || (self.logs_keys && is_loggable(key)) =>
+            {
                 write_key(f, key)
             }
             (Segment::Key { .. }, Detail::Field) => f.write_str(".*"),
@@ -82,7 +89,8 @@ impl fmt::Display for Path<'_> {
 
 /// A path in the form of [`Violation::field`](super::Violation::field), from the outermost segment inwards.
 pub(crate) fn field_path(segments: &[Segment]) -> String {
-    Path(&segments.iter().rev().cloned().collect::<Vec<_>>(), Detail::Field).to_string()
+    let segments = &segments.iter().rev().cloned().collect::<Vec<_>>();
+    Path { segments, detail: Detail::Field, logs_keys: true }.to_string()
 }
 
 impl Path<'_> {
@@ -94,6 +102,6 @@ impl Path<'_> {
             Segment::Key { text: Some(key), .. } => escaped(key),
             Segment::Key { position, .. } => format!("#{}", position + 1),
         };
-        self.0.iter().rev().flat_map(|segment| ["/".to_owned(), part(segment)]).collect()
+        self.segments.iter().rev().flat_map(|segment| ["/".to_owned(), part(segment)]).collect()
     }
 }

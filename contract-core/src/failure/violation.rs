@@ -20,11 +20,33 @@ pub struct Violation {
     pub(crate) span: Option<Span>,
     pub(crate) related_span: Option<Span>,
     pub(crate) detail: Option<Box<str>>,
+    /// Whether logs get the keys in its path that look like names.
+    pub(crate) logs_keys: bool,
 }
 
 impl Violation {
     pub(crate) fn new(code: impl Into<Cow<'static, str>>, expected: Expected, span: Option<Span>) -> Self {
-        Self { path: Vec::new(), code: code.into(), expected, span, related_span: None, detail: None }
+        Self {
+            path: Vec::new(),
+            code: code.into(),
+            expected,
+            span,
+            related_span: None,
+            detail: None,
+            logs_keys: true,
+        }
+    }
+
+    /// The keys from the reply that its path holds.
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.path.iter().filter_map(|segment| match segment {
+            Segment::Key { text, .. } => text.as_deref(),
+            _ => None,
+        })
+    }
+
+    fn path_in(&self, detail: Detail) -> Path<'_> {
+        Path { segments: &self.path, detail, logs_keys: self.logs_keys }
     }
 
     /// Where it stands in the text that the model wrote, such as `$.items[3].sku`.
@@ -32,23 +54,24 @@ impl Violation {
     /// A missing key's path ends in that key. A key inside anything [sensitive](crate::Sensitive) is given by
     /// its position, and one of over 256 characters is cut.
     pub fn path(&self) -> impl fmt::Display {
-        Path(&self.path, Detail::Full)
+        self.path_in(Detail::Full)
     }
 
-    /// The path as logs get it: a key from the reply is shown only if it is a short plain identifier.
+    /// The path as logs get it: a key from the reply is shown only if it is a short plain identifier
+    /// that cannot have strayed from anything sensitive.
     pub fn loggable_path(&self) -> impl fmt::Display {
-        Path(&self.path, Detail::Loggable)
+        self.path_in(Detail::Loggable)
     }
 
     /// The path without indices, map keys or a provider's wrappers, such as `$.items[].sku`: the name to
     /// count violations under.
     pub fn field(&self) -> impl fmt::Display {
-        Path(&self.path, Detail::Field)
+        self.path_in(Detail::Field)
     }
 
     /// The path as a JSON Pointer, such as `/items/3/sku`.
     pub fn pointer(&self) -> String {
-        Path(&self.path, Detail::Full).pointer()
+        self.path_in(Detail::Full).pointer()
     }
 
     /// The schema keyword (`"required"`, `"enum"`, `"maximum"`, …), the name of the rule or check, or the
