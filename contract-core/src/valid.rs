@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use crate::decode::{Declared, Input, read};
 use crate::encode::{to_json, to_text};
-use crate::failure::{Failure, Metadata};
+use crate::failure::{Failure, Metadata, Subject};
 use crate::json::Limits;
 use crate::semantic::{Accepts, ContextOf, NoContext, check};
 use crate::shape::Layout;
@@ -40,15 +40,17 @@ impl<T: Declared> Valid<T> {
         layout: Layout,
         limits: &Limits,
     ) -> Result<Self, Failure> {
-        let text = limits.text(input).map_err(|failure| failure.about(subject::<T>(layout)))?;
+        let text = limits.text(input).map_err(|failure| failure.about(Subject::of::<T>(layout)))?;
         let value = read(text, layout, limits)?;
         check(&value, ctx, Some(text), layout, limits)?;
         Ok(Self(value))
     }
 }
 
-fn subject<T: Declared>(layout: Layout) -> crate::failure::Subject {
-    crate::failure::Subject { shape: T::SHAPE, layout }
+impl Subject {
+    pub fn of<T: Declared>(layout: Layout) -> Self {
+        Self { shape: T::SHAPE, layout }
+    }
 }
 
 /// Judges a value that was built in Rust by reading its JSON, so that the verdict is the same by construction.
@@ -119,7 +121,7 @@ impl<T: Declared> Unchecked<T> {
     }
 
     pub(crate) fn read(input: &impl Input, layout: Layout, limits: &Limits) -> Result<Self, Failure> {
-        let text = limits.text(input).map_err(|failure| failure.about(subject::<T>(layout)))?;
+        let text = limits.text(input).map_err(|failure| failure.about(Subject::of::<T>(layout)))?;
         let value = read(text, layout, limits)?;
         Ok(Self {
             value,

@@ -90,7 +90,7 @@ impl Accepted {
             role: values.clone().map(|value| T::role(value)).max().unwrap_or(Role::Success),
             values: values.map(Valid::to_json).collect(),
             is_list,
-            subject: plain::<T>(),
+            subject: Subject::of::<T>(Layout::PLAIN),
         }
     }
 
@@ -104,10 +104,6 @@ impl Accepted {
         let json = if self.is_list { format!("[{}]", self.values.join(",")) } else { self.values.concat() };
         serde_json::value::RawValue::from_string(json).ok().map(|value| OutputRecord { value, masked })
     }
-}
-
-fn plain<T: Contract>() -> Subject {
-    Subject { shape: T::SHAPE, layout: Layout::PLAIN }
 }
 
 fn read<T: Contract>(text: &str, layout: Layout, limits: &Limits) -> Result<(), Failure> {
@@ -154,7 +150,7 @@ impl<'c, T: Contract> Goal<'c, T, Vec<Call<T>>> {
             let form = Form {
                 fields: tools.request_fields(),
                 guide: None,
-                answer: plain::<T>(),
+                answer: Subject::of::<T>(Layout::PLAIN),
                 tools: Some(subjects),
                 read: read::<T>,
             };

@@ -69,7 +69,7 @@ impl<T: Declared> Lowered<T> {
     }
 
     pub(crate) fn subject(&self) -> Subject {
-        Subject { shape: T::SHAPE, layout: self.lowering.layout }
+        Subject::of::<T>(self.lowering.layout)
     }
 
     /// Reads text under these limits.

@@ -105,7 +105,7 @@ impl<T: Declared> Tools<T> {
             .specs
             .iter()
             .position(|spec| spec.name == name)
-            .map(|index| Subject { shape: T::SHAPE, layout: self.toolset.layouts[index] })
+            .map(|index| Subject::of::<T>(self.toolset.layouts[index]))
     }
 
     /// As [`accept_with`](Self::accept_with), for a contract that needs no context.
