@@ -12,7 +12,7 @@ use crate::{Parsed, Sensitive, Unchecked, Valid};
 
 /// Runs every gate. The one error message lists all the violations.
 pub fn deserialize<'de, T: Accepts<NoContext>, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    let text = json_text(deserializer)?;
+    let text = json_text(deserializer, T::SHAPE)?;
     Valid::read(&text, &NoContext, Layout::PLAIN, &Limits::new())
         .map(Valid::into_inner)
         .map_err(D::Error::custom)
@@ -26,7 +26,7 @@ impl<'de, T: Accepts<NoContext>> Deserialize<'de> for Valid<T> {
 
 impl<'de, T: Declared> Deserialize<'de> for Unchecked<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        read(&json_text(deserializer)?, Layout::PLAIN, &Limits::new())
+        read(&json_text(deserializer, T::SHAPE)?, Layout::PLAIN, &Limits::new())
             .map(Unchecked::new)
             .map_err(D::Error::custom)
     }

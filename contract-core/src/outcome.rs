@@ -1,6 +1,10 @@
 //! A ready-made union of an answer and the ways of not giving one.
 
-use crate::{Contract, Valid};
+use serde::{Serialize, Serializer};
+
+use crate::decode::Declared;
+use crate::encode::{Reflect, View, role_of, serialize};
+use crate::{Contract, Role, Valid};
 
 /// An answer, or the reason that there is none. On the wire it is tagged by `status`.
 ///
@@ -74,5 +78,33 @@ impl<T> Valid<Outcome<T>> {
 impl<T> From<Valid<Outcome<T>>> for Outcome<Valid<T>> {
     fn from(outcome: Valid<Outcome<T>>) -> Self {
         outcome.transpose()
+    }
+}
+
+impl<T: Contract> Outcome<Valid<T>> {
+    /// What kind of answer this is, as [`Contract::role`] says before [`transpose`](Valid::transpose).
+    pub fn role(&self) -> Role {
+        role_of(&Transposed(self))
+    }
+}
+
+impl<T: Contract> Serialize for Outcome<Valid<T>> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serialize(&Transposed(self), serializer)
+    }
+}
+
+/// Shows itself as the `Outcome<T>` that it came from.
+struct Transposed<'a, T>(&'a Outcome<Valid<T>>);
+
+impl<T: Contract> Reflect for Transposed<'_, T> {
+    fn lend(&self, to: &mut dyn FnMut(View<'_>)) {
+        let (variant, fields): (_, &[&dyn Reflect]) = match self.0 {
+            Outcome::Success { value } => (0, &[&**value]),
+            Outcome::Abstention { reason, missing } => (1, &[reason, missing]),
+            Outcome::Refusal { reason } => (2, &[reason]),
+            Outcome::Error { reason } => (3, &[reason]),
+        };
+        to(View::Parts(Outcome::<T>::SHAPE, variant, fields));
     }
 }

@@ -25,7 +25,7 @@ impl<K: Declared, V: Declared, F: FnMut(K, V) -> bool> Sink for Entry<K, V, F> {
     }
 }
 
-fn is_plain_integer(key: &str) -> bool {
+pub(super) fn is_plain_integer(key: &str) -> bool {
     let digits = key.strip_prefix('-').unwrap_or(key);
     key == "0" || (digits.starts_with(|c: char| c != '0') && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }

@@ -7,18 +7,46 @@ use serde::de::{
     DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
+use super::map::is_plain_integer;
 use crate::json::{Limits, Scanner, write_quoted};
+use crate::shape::Shape;
 
 /// Asked for a newtype of this name, serde_json answers with the value's own text.
 const RAW_VALUE: &str = "$serde_json::private::RawValue";
 /// With `arbitrary_precision`, serde_json hands a number over as a map with this one key.
 const NUMBER: &str = "$serde_json::private::Number";
 
-pub(crate) fn json_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Cow<'de, str>, D::Error> {
+pub(crate) fn json_text<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    shape: &Shape,
+) -> Result<Cow<'de, str>, D::Error> {
     let (mut out, mut raw) = (String::new(), None);
     let rebuild = Rebuild { out: &mut out, levels_left: Limits::new().depth, raw: Some(&mut raw) };
     deserializer.deserialize_newtype_struct(RAW_VALUE, rebuild)?;
-    Ok(raw.unwrap_or(out.into()))
+    let text = raw.unwrap_or(out.into());
+    Ok(match unquoted(&text, shape) {
+        Some(key) if reads_json_key(std::any::type_name::<D>()) => key.to_owned().into(),
+        _ => text,
+    })
+}
+
+/// The number or boolean that `text` would stand for as an object's key.
+fn unquoted<'a>(text: &'a str, shape: &Shape) -> Option<&'a str> {
+    let inside = text.strip_prefix('"')?.strip_suffix('"')?;
+    let fits = match shape.unwrapped() {
+        Shape::Integer(_) => is_plain_integer(inside),
+        Shape::Boolean | Shape::Decimal | Shape::F32 | Shape::F64 => !inside.contains(' '),
+        _ => false,
+    };
+    fits.then_some(inside)
+}
+
+/// serde_json gives the same raw text for the key `"7"` as for the string, which must stay refused. Only the
+/// deserializer's name tells them apart. Should that change, such keys are refused too.
+fn reads_json_key(deserializer: &str) -> bool {
+    ["serde_json::de::MapKey<", "serde_json::value::de::MapKeyDeserializer"]
+        .iter()
+        .any(|name| deserializer.contains(name))
 }
 
 struct Rebuild<'a, 'de> {

@@ -1,5 +1,7 @@
 //! `serde::Serialize` for every contract. It is compiled once for each serializer, not for each type.
 
+use std::any::type_name;
+
 use serde::ser::{
     Error, Serialize, SerializeMap, SerializeSeq, SerializeStruct, SerializeStructVariant, SerializeTuple,
     SerializeTupleVariant, Serializer,
@@ -87,16 +89,25 @@ fn number<S: Serializer>(digits: &str, serializer: S) -> Result<S::Ok, S::Error>
     serializer.serialize_f64(digits.parse().map_err(S::Error::custom)?)
 }
 
-/// A primitive where one holds the digits, which every format takes; otherwise serde_json's raw text.
+/// A primitive where one holds the digits, which every format takes; otherwise raw text, which only serde_json does.
 fn exact_number<S: Serializer>(digits: &str, serializer: S) -> Result<S::Ok, S::Error> {
     if let Ok(value) = digits.parse() {
         return serializer.serialize_i64(value);
+    }
+    if let Ok(value) = digits.parse() {
+        return serializer.serialize_u64(value);
     }
     let nearest: f64 = digits.parse().map_err(S::Error::custom)?;
     if nearest.is_finite()
         && Digits::new(zmij::Buffer::new().format(nearest)).compare(&Digits::new(digits)).is_eq()
     {
         return serializer.serialize_f64(nearest);
+    }
+    // Any other format would write serde_json's private marker as data. An adapter keeps the error's type.
+    if type_name::<S::Error>() != type_name::<serde_json::Error>() {
+        return Err(S::Error::custom(
+            "a number has more digits than an f64 holds, which only serde_json can write: round it, or make the field a string with `Parsed`",
+        ));
     }
     serde_json::from_str::<&serde_json::value::RawValue>(digits)
         .map_err(S::Error::custom)?

@@ -3,4 +3,6 @@
 //! Run these a second time with `--features serde_json/arbitrary_precision`, as another crate may turn it on.
 
 mod embedded;
+mod keys;
 mod sources;
+mod writing;
