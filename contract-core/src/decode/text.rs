@@ -13,7 +13,7 @@ use crate::shape::{Constraint, Shape};
 fn plainly_meets(text: &str, constraints: &[Constraint]) -> bool {
     constraints.iter().all(|constraint| match *constraint {
         // A code point has one to four bytes.
-        Constraint::Len(least, most) => text.len() <= most && (text.len() + 3) / 4 >= least,
+        Constraint::Len(least, most) => text.len() <= most && text.len().div_ceil(4) >= least,
         Constraint::Pattern(pattern) => matches_pattern(pattern, text),
         Constraint::Format(format) => format.is_match(text),
         _ => true,
