@@ -246,6 +246,11 @@ impl Reply {
         &self.calls
     }
 
+    /// The same content, known to be cut off whatever its finish value said.
+    pub(crate) fn into_truncated(self) -> Self {
+        Self { ending: Ending::new(Completion::Truncated), ..self }
+    }
+
     /// Whether it was cut off by the model's context window, which no output budget widens.
     pub(crate) fn filled_context(&self) -> bool {
         matches!(self.ending.detail.as_deref(), Some("model_context_window_exceeded" | "model_length"))

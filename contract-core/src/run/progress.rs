@@ -7,8 +7,8 @@ use super::journal::Journal;
 use super::recovery::{Recovery, Retries};
 use super::{correction, mechanical};
 use crate::failure::{Failure, FailureKind};
-use crate::json::Limits;
-use crate::provider::{Completion, Provider, Reply, Request, ToolCall, Turn};
+use crate::json::{Limits, check_document};
+use crate::provider::{Completion, Reply, Request, ToolCall, Turn};
 use crate::record::{FailureRecord, Gate, ModelRecord};
 
 /// One model's part in a run.
@@ -69,21 +69,23 @@ impl Progress {
         (request, self.time_left().saturating_sub(delay).min(self.recovery.request_timeout))
     }
 
-    /// llama.cpp and Ollama call a Responses reply `completed` when it was cut off.
+    /// Some servers give a normal finish value to a reply that was cut off: vLLM to any that holds a call, and
+    /// llama.cpp and Ollama to one of the Responses API.
     pub fn uncover_truncation(&self, reply: Reply) -> Reply {
-        let request = &self.legs[self.leg].request;
-        let spent = reply.metadata().usage.zip(request.max_output_tokens);
-        let is_cut = request.provider == Provider::OpenAi
-            && spent.is_some_and(|(usage, budget)| usage.output_tokens >= budget.into())
-            && reply.text().is_ok_and(|text| {
-                crate::json::check_document(text, &self.limits)
+        let budget = self.legs[self.leg].request.max_output_tokens.map(u64::from);
+        let Some((usage, budget)) = reply.metadata().usage.zip(budget) else { return reply };
+        let ends_early = |text: &str| {
+            usage.output_tokens >= budget
+                && check_document(text, &self.limits)
                     .is_err_and(|error| matches!(error.code, "early_end" | "empty"))
-            });
-        if is_cut {
-            Reply::truncated(reply.partial_text()).with_metadata(reply.metadata().clone())
-        } else {
-            reply
-        }
+        };
+        let is_cut = match reply.tool_calls() {
+            // Whole calls may have lost the ones after them. A count above the budget holds reasoning beside it.
+            Ok([.., last]) => usage.output_tokens == budget || ends_early(last.arguments()),
+            Ok([]) => ends_early(reply.partial_text()),
+            Err(_) => false,
+        };
+        if is_cut { reply.into_truncated() } else { reply }
     }
 
     /// Puts `reply` on record, and gives what is to be judged in its place if it was mended.

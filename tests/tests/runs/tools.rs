@@ -90,3 +90,17 @@ fn a_review_hands_over_the_call_that_needs_it() {
     assert_eq!((kind(&run), sent.len()), (Some(Review), 1));
     assert!(matches!(*run.candidate.unwrap(), Action::Ship { speed: Speed::Urgent }));
 }
+
+#[test]
+fn calls_that_spent_the_whole_budget_are_cut_whatever_the_finish_value() {
+    let vllm = Provider::Vllm;
+    // Each reply counts 7 tokens.
+    for (budget, first) in [(7, PAY), (7, ("pay", "")), (6, ("pay", r#"{"cents":5"#))] {
+        let replies = [&[first][..], &[PAY, SHIP]].map(|calls| vllm.read(&calling(vllm, calls)));
+        let step =
+            contract_core::Runner::new(vllm, "m").start_tools::<Action>(task().max_output_tokens(budget));
+        let (run, _) = drive(step, &replies);
+        assert_eq!(run.record.first_failure().unwrap().kind, Incomplete);
+        assert_eq!((run.record.attempts[0].tool_calls.len(), run.result.unwrap().len()), (1, 2));
+    }
+}
