@@ -208,7 +208,7 @@ impl Draft {
             Ending::because(TransportRetryable, "the body does not say how the reply ended")
         });
         match (ending.completion, self.refusal) {
-            (Completed | ToolCall | Truncated | Blocked, Some(words)) => {
+            (Completed | ToolCall | Truncated | Unfinished | Blocked, Some(words)) => {
                 ending = Ending::new(Refused).quoting(words)
             }
             (Completed, _) if !self.calls.is_empty() => ending.completion = ToolCall,

@@ -255,3 +255,23 @@ fn a_part_of_an_unknown_type_may_hold_anything_but_a_text_part_may_not() {
         assert_eq!(read(provider, &body(provider, text_type, text_type)).completion(), TransportRetryable);
     }
 }
+
+#[test]
+fn a_chat_reply_is_no_answer_where_any_part_of_it_says_otherwise() {
+    let native = |value: &str| json!({"finish_reason": "stop", "native_finish_reason": value, "message": {"content": "{}"}});
+    let parts = json!([{"type": "text", "text": "{}"}, {"type": "refusal", "refusal": "No."}]);
+    let table = [
+        (Completed, native("end_turn")),
+        (Completed, native("STOP")),
+        (Truncated, native("max_output_tokens")),
+        (Truncated, native("length")),
+        (Refused, native("refusal")),
+        (Blocked, native("RECITATION")),
+        (Refused, json!({"finish_reason": "stop", "message": {"content": parts, "refusal": null}})),
+        (Refused, json!({"finish_reason": "declined", "message": {"refusal": "No."}})),
+    ];
+    for (completion, choice) in table {
+        let response = json_response(200, &json!({"choices": [choice]}));
+        assert_eq!(read(OpenRouter, &response).completion(), completion, "{choice}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{read_index, read_text_parts};
+use super::{gemini, join, read_index, read_part};
 use crate::json::{Pull, Pulled};
 use crate::provider::Completion;
 use crate::provider::draft::{CallParts, Draft, Tokens};
@@ -16,6 +16,16 @@ fn completion(finish_reason: &str) -> Completion {
         "error" | "abort" | "aborted" | "insufficient_system_resource" => Completion::TransportRetryable,
         _ => Completion::Unfinished,
     }
+}
+
+/// What OpenRouter's upstream said, if that is known to be no success. OpenRouter may still call it one.
+fn native_failure(finish_reason: &str) -> Option<Completion> {
+    let known = match finish_reason {
+        "max_tokens" | "max_output_tokens" | "model_context_window_exceeded" => [Completion::Truncated; 2],
+        "refusal" => [Completion::Refused; 2],
+        other => [completion(other), gemini::completion(other)],
+    };
+    known.into_iter().find(|known| known.failure_kind().is_some() && *known != Completion::Unfinished)
 }
 
 pub(super) fn body(text: &str, draft: &mut Draft) -> Pulled {
@@ -71,8 +81,13 @@ impl<'a> Message<'a> {
     #[inline]
     pub fn read(&mut self, json: &mut Pull<'a>) -> Pulled {
         json.object(|json, key| match key {
-            "content" => read_text_parts(json, &mut self.content),
-            "refusal" => json.string(&mut self.refusal),
+            "content" if json.peek() == b'[' => json.array(|json| {
+                read_part(json, &["text", "refusal"], |kind, text| {
+                    join(if kind == "refusal" { &mut self.refusal } else { &mut self.content }, text);
+                })
+            }),
+            "content" => json.string(&mut self.content),
+            "refusal" if self.refusal.is_empty() => json.string(&mut self.refusal),
             "tool_calls" => json.array(|json| self.read_call(json)),
             "function_call" if json.peek() == b'{' => self.read_call(json),
             _ => json.skip(),
@@ -128,11 +143,13 @@ fn choice<'a>(
     streamed: bool,
     finish_reason: &mut Cow<'a, str>,
 ) -> Pulled {
-    let (mut index, mut message, mut finish) = (0, Message::default(), Cow::default());
+    let (mut index, mut message) = (0, Message::default());
+    let (mut finish, mut native) = (Cow::default(), Cow::default());
     json.object(|json, key| match key {
         "index" => read_index(json, &mut index),
         "delta" | "message" => message.read(json),
         "finish_reason" => json.string(&mut finish),
+        "native_finish_reason" if json.peek() == b'"' => json.string(&mut native),
         "error" => draft.read_error(json),
         _ => json.skip(),
     })?;
@@ -141,6 +158,12 @@ fn choice<'a>(
             message.add_to(draft)
         } else {
             message.add_whole_to(draft)
+        }
+        if !native.is_empty()
+            && completion(&finish).failure_kind().is_none()
+            && let Some(failure) = native_failure(&native)
+        {
+            draft.finish_as(&native, failure, "");
         }
         *finish_reason = finish;
     }

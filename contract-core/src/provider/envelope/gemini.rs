@@ -7,7 +7,7 @@ use crate::json::{Pull, Pulled};
 use crate::provider::Completion;
 use crate::provider::draft::{CallParts, Draft, Tokens};
 
-fn completion(finish_reason: &str) -> Completion {
+pub(super) fn completion(finish_reason: &str) -> Completion {
     match finish_reason {
         "STOP" => Completion::Completed,
         "MAX_TOKENS" | "CONTINUATION" => Completion::Truncated,

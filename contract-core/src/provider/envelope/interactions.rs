@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{read_index, read_text_parts};
+use super::{join, read_index, read_part};
 use crate::json::{Pull, Pulled};
 use crate::provider::Completion;
 use crate::provider::draft::{CallParts, Draft, Tokens};
@@ -29,7 +29,10 @@ impl<'a> Step<'a> {
     fn read(&mut self, json: &mut Pull<'a>) -> Pulled {
         json.object(|json, key| match key {
             "type" => json.string(&mut self.kind),
-            "text" | "content" if json.peek() != b'{' => read_text_parts(json, &mut self.text),
+            "text" | "content" if json.peek() == b'[' => {
+                json.array(|json| read_part(json, &["text"], |_, text| join(&mut self.text, text)))
+            }
+            "text" | "content" if json.peek() != b'{' => json.string(&mut self.text),
             _ => self.call.read(json, key),
         })
     }

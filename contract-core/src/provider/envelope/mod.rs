@@ -81,15 +81,6 @@ fn join<'a>(text: &mut Cow<'a, str>, more: Cow<'a, str>) {
     if text.is_empty() { *text = more } else { text.to_mut().push_str(&more) }
 }
 
-/// Reads a string, or a list of parts of which those with `"type": "text"` count.
-#[inline]
-fn read_text_parts<'a>(json: &mut Pull<'a>, into: &mut Cow<'a, str>) -> Pulled {
-    if json.peek() != b'[' {
-        return json.string(into);
-    }
-    json.array(|json| read_part(json, &["text"], |_, text| join(into, text)))
-}
-
 /// Reads a part of a message, and calls `take` with its type and text if it is of one of the `wanted` types.
 /// A part of any other type may hold anything.
 #[inline]
