@@ -89,6 +89,7 @@ impl Draft {
     }
 
     pub fn add_call(&mut self, parts: CallParts<'_>) {
+        self.reopen();
         // Copied, as an unescaped string may have much room to spare.
         self.calls.push(ToolCall::new(&*parts.id, &*parts.name, &*parts.arguments));
     }
@@ -108,8 +109,16 @@ impl Draft {
 
     /// Adds a fragment to the call of block `index`. A block that is no call of ours has none.
     pub fn add_arguments(&mut self, index: u64, fragment: &str) {
-        if let Some(call) = self.call_at(index) {
+        if let Some(call) = self.call_at(index).filter(|_| !fragment.is_empty()) {
             call.arguments.push_str(fragment);
+            self.reopen();
+        }
+    }
+
+    /// Calls that go on after a stream's terminal event need another, or they may have been cut.
+    fn reopen(&mut self) {
+        if self.terminated && !self.has_failed() {
+            (self.terminated, self.ending) = (false, None);
         }
     }
 

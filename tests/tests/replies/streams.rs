@@ -302,3 +302,29 @@ fn an_interrupted_reader_keeps_what_it_has() {
     let reply = reader.interrupt("reset");
     assert_eq!((reply.completion(), reply.partial_text()), (TransportRetryable, PIECES[0]));
 }
+
+fn chat_call(index: u8, id: &str, name: &str) -> (&'static str, Value) {
+    let call = json!({"index": index, "id": id, "function": {"name": name, "arguments": ""}});
+    ("", json!({"choices": [{"delta": {"tool_calls": [call]}}]}))
+}
+
+#[test]
+fn calls_after_the_terminal_event_need_another() {
+    let end = ("", json!({"choices": [{"delta": {}, "finish_reason": "tool_calls"}]}));
+    let events = [chat_call(0, "a", "a"), end.clone(), chat_call(1, "b", "b"), end];
+    assert_eq!(read(Vllm, &stream(Vllm, &events[..3])).completion(), TransportRetryable);
+    assert_eq!(read(Vllm, &stream(Vllm, &events)).tool_calls().unwrap().len(), 2);
+}
+
+#[test]
+fn another_name_is_another_call_under_any_index_and_id() {
+    let end = ("", json!({"choices": [{"delta": {}, "finish_reason": "tool_calls"}]}));
+    for id in ["call_0", ""] {
+        let reply =
+            read(Vllm, &stream(Vllm, &[chat_call(0, "call_0", "a"), chat_call(0, id, "b"), end.clone()]));
+        assert_eq!(
+            reply.tool_calls().unwrap().iter().map(|call| call.name()).collect::<Vec<_>>(),
+            ["a", "b"]
+        );
+    }
+}

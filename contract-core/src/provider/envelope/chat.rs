@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::{gemini, join, read_index, read_part};
 use crate::json::{Pull, Pulled};
-use crate::provider::Completion;
 use crate::provider::draft::{CallParts, Draft, Tokens};
+use crate::provider::{Completion, ToolCall};
 
 fn completion(finish_reason: &str) -> Completion {
     match finish_reason {
@@ -119,16 +119,23 @@ impl<'a> Message<'a> {
             draft.add_refusal(&self.refusal);
         }
         for (index, parts) in self.calls {
-            // Some servers number every call 0, or none at all. A new id, or else a name, starts a new call.
-            let goes_on = |id: &str| {
-                if parts.id.is_empty() { parts.name.is_empty() || !id.is_empty() } else { parts.id == id }
+            // Some servers number every call 0, or none at all. A new id or name starts a new call, and so does
+            // any name where there are no ids.
+            let goes_on = |call: &ToolCall| {
+                let is_renamed = !parts.name.is_empty() && !call.name.is_empty() && parts.name != call.name;
+                !is_renamed
+                    && if parts.id.is_empty() {
+                        parts.name.is_empty() || !call.id.is_empty()
+                    } else {
+                        parts.id == call.id
+                    }
             };
-            match draft.call_at(index).filter(|call| goes_on(&call.id)) {
+            match draft.call_at(index).filter(|call| goes_on(call)) {
                 Some(call) => {
                     if call.name.is_empty() {
                         call.name = parts.name.into_owned();
                     }
-                    call.arguments.push_str(&parts.arguments);
+                    draft.add_arguments(index, &parts.arguments);
                 }
                 None => draft.open_call(index, parts),
             }
