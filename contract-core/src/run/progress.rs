@@ -195,8 +195,9 @@ impl Progress {
             return Err("the output budget cannot be raised: the model's context window is full");
         }
         let Leg { request, output_ceiling, .. } = &mut self.legs[self.leg];
-        // Under the provider's own cap, the tokens that were written say where it lies.
-        let written = reply.metadata().usage.map(|usage| usage.output_tokens.try_into().unwrap_or(u32::MAX));
+        // Under the provider's own cap, the tokens that were written say where it lies, if it was reached.
+        let usage = reply.metadata().usage.filter(|_| reply.completion() == Completion::Truncated);
+        let written = usage.map(|usage| usage.output_tokens.try_into().unwrap_or(u32::MAX));
         let budget = request.max_output_tokens.or(written.filter(|&tokens| tokens > 0));
         let budget = budget.ok_or(
             "the output budget cannot be raised: none was set, and the provider's own cap is not known",
@@ -211,8 +212,8 @@ impl Progress {
 
     /// A request that differs only by its budget, and is refused as malformed, asks for more than the model has.
     fn blame_raised_budget(&mut self, failure: Failure) -> Failure {
-        let is_malformed =
-            failure.metadata().is_some_and(|metadata| matches!(metadata.status, Some(400 | 422)));
+        let is_malformed = failure.cause().is_none()
+            && failure.metadata().is_some_and(|metadata| matches!(metadata.status, Some(400 | 422)));
         match self.tried.truncation.take_if(|_| failure.kind() != FailureKind::Transport) {
             Some(truncation) if failure.kind() == FailureKind::Request && is_malformed => {
                 self.tried.retries.incomplete = u32::MAX;

@@ -189,6 +189,7 @@ fn a_budget_that_cannot_be_raised_ends_the_run_and_says_so() {
     let table = [
         (runner().output_ceiling(100), task(), vec![cut.clone()]),
         (runner(), Task::new("No budget, and no usage."), vec![cut.clone()]),
+        (runner(), Task::new("No budget, and no cap reached."), vec![CHAT.read(&ending(CHAT, "", "paused"))]),
         (runner(), task(), vec![full]),
         (
             runner().recovery(Recovery::new().incomplete_retries(3)),
@@ -248,4 +249,10 @@ async fn a_review_hands_over_the_candidate_and_the_reasons() {
     assert!(
         run.result.unwrap_err().violations().iter().any(|violation| violation.code() == "large_needs_review")
     );
+}
+
+#[test]
+fn a_refusal_with_a_cause_of_its_own_is_not_blamed_on_the_raised_budget() {
+    let replies = [Reply::truncated(""), CHAT.read(&error(400, "billing_hard_limit_reached"))];
+    assert_eq!(kind(&drive(runner().start::<Refund>(task()), &replies).0), Some(Request));
 }
