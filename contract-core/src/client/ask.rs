@@ -145,6 +145,7 @@ impl<T, O> Job<'_, T, O> {
                 Step::Done(run) => break run,
             };
         };
+        lines.iter().flat_map(Line::secrets).for_each(|key| run.record.redact(key));
         if let Some(sink) = sink {
             let record = run.record.clone();
             let written = tokio::task::spawn_blocking(move || sink.write(&record)).await;

@@ -142,6 +142,11 @@ impl From<reqwest::Error> for Lost {
 }
 
 impl Line {
+    /// The keys and tokens that are sent, but for those so short that they could be any word.
+    pub fn secrets(&self) -> impl Iterator<Item = &str> {
+        self.route.credentials().filter(|key| key.len() >= 8)
+    }
+
     /// Whatever happens is a reply.
     pub async fn exchange(
         &self,
@@ -174,7 +179,7 @@ impl Line {
         if !has_shown && !reply.partial_text().is_empty() {
             show(reply.partial_text());
         }
-        self.route.credentials().for_each(|key| reply.redact(key));
+        self.secrets().for_each(|key| reply.redact(key));
         if matches!(reply.metadata().status, Some(401 | 403)) && self.route.credentials().next().is_none() {
             let variable = request.provider().key_variable();
             reply.note(

@@ -283,10 +283,10 @@ impl Reply {
         self.ending.summary.iter_mut().for_each(|summary| summary.to_mut().extend(["; ", words]));
     }
 
-    /// Takes `key` out of what the server said about the request. A shorter one could be any word.
+    /// Takes `key` out of what the server said about the request.
     pub(crate) fn redact(&mut self, key: &str) {
         let said = [&mut self.ending.detail, &mut self.metadata.request_id, &mut self.metadata.model];
-        for words in said.into_iter().flatten().filter(|words| key.len() >= 8 && words.contains(key)) {
+        for words in said.into_iter().flatten().filter(|words| words.contains(key)) {
             *words = words.replace(key, "<hidden>");
         }
     }

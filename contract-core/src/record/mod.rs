@@ -98,6 +98,24 @@ impl Record {
     pub fn model_of(&self, attempt: &Attempt) -> &ModelRecord {
         self.fallback.as_ref().filter(|_| attempt.fallback).unwrap_or(&self.model)
     }
+
+    /// Takes `key` out of the replies and the output. A gateway may answer with its own error, and name the key.
+    #[cfg(feature = "client")]
+    pub(crate) fn redact(&mut self, key: &str) {
+        let hidden = |text: &str| text.contains(key).then(|| text.replace(key, "<hidden>"));
+        for Attempt { text, tool_calls, masked, .. } in &mut self.attempts {
+            let calls = tool_calls.iter_mut().flat_map(|call| [&mut call.name, &mut call.arguments]);
+            for text in text.iter_mut().chain(calls) {
+                if let Some(shown) = hidden(text) {
+                    (*text, *masked) = (shown, true);
+                }
+            }
+        }
+        if let Some(json) = self.output.as_ref().and_then(|output| hidden(output.value.get())) {
+            let value = serde_json::value::RawValue::from_string(json).ok();
+            self.output = value.map(|value| OutputRecord { value, masked: true });
+        }
+    }
 }
 
 /// Which contract a run used.

@@ -111,3 +111,14 @@ async fn a_401_from_another_host_says_why_no_key_was_sent() {
     let (run, _) = ask([error(401, "")]).await;
     assert!(run.result.unwrap_err().to_string().contains("no key was sent: call `api_key`"));
 }
+
+#[tokio::test]
+async fn a_key_that_a_reply_repeats_is_not_recorded() {
+    const KEY: &str = "sk-planted-key";
+    let noted = GOOD.replace("null", &format!("\"{KEY}\""));
+    let server = Server::scripted([says(&format!("The key {KEY} is over its budget.")), says(&noted)]);
+    let run = client(CHAT, &server).api_key(KEY).ask::<Refund>(task()).await;
+    assert!(!serde_json::to_string(&run.record).unwrap().contains(KEY));
+    assert!(run.record.attempts[0].masked && run.record.output.unwrap().masked);
+    assert_eq!(run.result.unwrap().note.as_deref(), Some(KEY));
+}
