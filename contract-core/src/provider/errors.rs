@@ -41,7 +41,10 @@ const DECISIVE: &[(&str, Completion)] = &[
 /// Codes that are as final, and blame only this prompt.
 const TOO_LONG: [&str; 2] = ["context_length_exceeded", "exceed_context_size_error"];
 
-/// Inside a 200 there is no status to go by. A code with one of these in it blames the request.
+/// Inside a 200 there is no status to go by. A code with one of these in it may pass, whatever its broader type.
+const PASSES: &[&str] = &["rate_limit", "slow_down", "server_error", "overloaded"];
+
+/// And a code with one of these in it blames the request.
 const BLAMES_REQUEST: &[&str] = &[
     "invalid",
     "image",
@@ -104,7 +107,8 @@ impl ProviderError {
     }
 
     fn status(&self) -> Option<u64> {
-        let stated = ["code", "status_code"].into_iter().filter_map(|key| self.error()[key].as_u64());
+        let number = |code: &Value| code.as_u64().or_else(|| code.as_str()?.parse().ok());
+        let stated = ["code", "status_code"].into_iter().filter_map(|key| number(&self.error()[key]));
         self.status.map(u64::from).into_iter().chain(stated.filter(|code| (400..600).contains(code))).next()
     }
 
@@ -150,10 +154,14 @@ impl ProviderError {
     fn may_pass(&self) -> bool {
         self.should_retry.unwrap_or_else(|| match self.status() {
             Some(status) => matches!(status, 408 | 409 | 429 | 500 | 502..=504 | 506..),
-            None => !self
-                .codes()
-                .map(str::to_ascii_lowercase)
-                .any(|code| BLAMES_REQUEST.iter().any(|part| code.contains(part))),
+            None => {
+                let has = |parts: &[&str]| {
+                    self.codes()
+                        .map(str::to_ascii_lowercase)
+                        .any(|code| parts.iter().any(|part| code.contains(part)))
+                };
+                has(PASSES) || !has(BLAMES_REQUEST)
+            }
         })
     }
 

@@ -167,3 +167,19 @@ fn every_form_of_retry_delay_is_read() {
         Some(Duration::from_millis(2500))
     );
 }
+
+#[test]
+fn the_code_of_an_error_inside_a_200_outranks_its_type() {
+    let table = [
+        (TransportRetryable, json!({"code": "rate_limit_exceeded", "type": "invalid_request_error"})),
+        (TransportRetryable, json!({"code": "429", "type": "invalid_request_error"})),
+        (TransportFatal, json!({"code": "401", "type": "None"})),
+    ];
+    for (completion, error) in table {
+        assert_eq!(
+            read(OpenAiChat, &json_response(200, &json!({"error": error}))).completion(),
+            completion,
+            "{error}"
+        );
+    }
+}
