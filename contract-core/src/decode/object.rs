@@ -334,13 +334,28 @@ impl<'a> Decoder<'a> {
                 slot.fill_default(self, field.constraints, span)
             }
             _ => {
-                self.refuse::<()>("required", Expected::Key(slot.shape(), self.layout), span.clone());
+                let expected = self.expected_key(slot.shape());
+                self.refuse::<()>("required", expected, span.clone());
             }
         }
         if self.found.mark() != mark {
             self.label(mark, field);
         }
         Some(())
+    }
+
+    /// Under a tool's `result` stands what one variant holds, and not the whole enum.
+    #[cold]
+    fn expected_key(&self, shape: &'static Shape) -> Expected {
+        let variant =
+            self.layout.root_variant.and_then(|index| shape.named()?.variants().get(usize::from(index)));
+        match variant.map(|variant| &variant.body) {
+            None => Expected::Key(shape, self.layout),
+            Some(Body { style: Style::Newtype, fields: [only], .. }) => {
+                Expected::Key((only.shape)(), self.layout)
+            }
+            Some(_) => format!("is missing, and must be {}", self.layout.tuple_type()).into(),
+        }
     }
 }
 

@@ -129,6 +129,10 @@ fn a_variant_without_named_fields_goes_under_result() {
     let values: Vec<_> =
         tools.accept(&calls(&made)).unwrap().into_iter().map(|call| call.value.into_inner()).collect();
     assert_eq!(values, [Edit::Title("a".into()), Edit::Move(1, 2), Edit::Tag([(1, true)].into())]);
+    for (name, words) in [("set_title", "a string"), ("Move", "an object"), ("Tag", "an array")] {
+        let failure = tools.accept(&calls(&[(name, "{}")])).unwrap_err();
+        assert_eq!(failure.violations()[0].message().to_string(), format!("is missing, and must be {words}"));
+    }
 }
 
 #[test]
