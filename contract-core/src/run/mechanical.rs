@@ -60,7 +60,12 @@ fn recase(text: &mut String, read: &dyn Fn(&str) -> Result<(), Failure>) -> bool
         }
         let (mut mended, mut kept_from) = (String::with_capacity(text.len()), 0);
         for (span, name) in edits {
-            mended.extend([&text[kept_from..span.start], name]);
+            // Escapes may have made the written name longer.
+            mended.extend([
+                &text[kept_from..span.start],
+                name,
+                &" ".repeat(span.len().saturating_sub(name.len())),
+            ]);
             kept_from = span.end;
         }
         *text = mended + &text[kept_from..];

@@ -170,6 +170,9 @@ fn a_mended_reply_passes_every_gate_and_its_spans_fit_the_original() {
     let text = format!("\u{feff}```json\n{OFF_SCHEMA}\n```");
     let (run, _) = drive(mending(&ALL).start::<Refund>(task()), &[Reply::completed(&text)]);
     assert_eq!(&text[run.result.unwrap_err().violations()[0].span().unwrap()], "\"asap\"");
+    let text = r#"{"speed":"\u004eormal","cents":0,"note":null}"#;
+    let (run, _) = drive(mending(&ALL).start::<Refund>(task()), &[Reply::completed(text)]);
+    assert_eq!(&text[run.result.unwrap_err().violations()[0].span().unwrap()], "0");
     let (run, _) = drive(
         mending(&ALL).start::<Refund>(task()),
         &[Reply::completed(BREAKS_RULE.replace("urgent", "Urgent"))],
