@@ -246,9 +246,8 @@ fn place<'a>(root: &'a mut Value, keys: &[&str]) -> &'a mut Value {
 
 /// Objects merge key by key, `null` removes a key, and any other value replaces what was there.
 fn merge(target: &mut Value, patch: &Value) {
-    let (Some(members), Some(changes)) = (target.as_object_mut(), patch.as_object()) else {
-        return target.clone_from(patch);
-    };
+    let Some(changes) = patch.as_object() else { return target.clone_from(patch) };
+    let mut members = if let Value::Object(members) = target.take() { members } else { Default::default() };
     for (key, change) in changes {
         if change.is_null() {
             members.shift_remove(key);
@@ -256,4 +255,5 @@ fn merge(target: &mut Value, patch: &Value) {
             merge(members.entry(key).or_insert(Value::Null), change);
         }
     }
+    *target = members.into();
 }

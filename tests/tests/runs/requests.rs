@@ -116,6 +116,8 @@ fn extra_fields_merge_deeply() {
         (&json!("low"), &json!("json_schema"))
     );
     assert_eq!((&body["top_k"], body.get("top_p")), (&json!(2), None));
+    let body = first_request(&runner, task().extra_body(json!({"metadata": {"a": null, "b": 1}}))).body();
+    assert_eq!(body["metadata"], json!({"b": 1}));
 }
 
 #[test]
