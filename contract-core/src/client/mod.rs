@@ -90,6 +90,8 @@ impl Client {
     }
 
     /// Builds the HTTP client from your own settings (a proxy, certificates), with redirects turned off.
+    ///
+    /// reqwest takes a proxy from the environment for loopback too, unless `NO_PROXY` or `no_proxy()` says otherwise.
     #[must_use]
     pub fn http_builder(mut self, builder: reqwest::ClientBuilder) -> Self {
         self.link.http = Http::Built(link::build(builder));
