@@ -190,7 +190,8 @@ impl Draft {
 
     /// What it means that a caller's stop string ended the text, which it may have cut.
     pub fn after_stop_sequence(&self) -> Completion {
-        let is_whole = check_document(&self.text, &Limits::new()).is_ok();
+        // Asked once: a stream that said so again and again would have its text read each time.
+        let is_whole = self.has_ended() || check_document(&self.text, &Limits::new()).is_ok();
         if is_whole { Completion::Completed } else { Completion::Truncated }
     }
 
