@@ -57,6 +57,9 @@ struct Short(#[contract(pattern = "^.{1,300}$")] String);
 struct Letters(#[contract(pattern = r"^\p{L}+$")] String);
 
 #[derive(Contract)]
+struct Share(#[contract(pattern = r"\d.{0,30}%")] String);
+
+#[derive(Contract)]
 #[contract(tag = "kind")]
 enum Tree {
     Branch {
@@ -194,6 +197,23 @@ pub fn run() {
     });
     grows(r"the pattern `^\p{L}+$`", 1_000, "characters", repeated("aé語"), |text| {
         is_ok(Letters::from_json(text))
+    });
+    grows(
+        r"the pattern `\d.{0,30}%`, too large for a table",
+        1_000,
+        "characters",
+        repeated("12 in "),
+        |text| !is_ok(Share::from_json(text)),
+    );
+    let stopped = |count: usize| {
+        let event = |kind, delta| format!("data: {}\n\n", json!({ "type": kind, "delta": delta }));
+        let text = json!({ "type": "text_delta", "text": format!("[{}1]", "1,".repeat(count)) });
+        let stops = event("message_delta", json!({ "stop_reason": "stop_sequence" })).repeat(count);
+        let body = event("content_block_delta", text) + &stops + &event("message_stop", json!({}));
+        http::Response::builder().header("content-type", "text/event-stream").body(body).unwrap()
+    };
+    grows("a stream that repeats its stop reason", 1_000, "events", stopped, |response| {
+        Provider::Anthropic.read(response).text().is_ok()
     });
     let tree = |levels: usize| {
         let leaf = |bytes: usize| format!(r#"{{"text":"{}","kind":"Leaf"}}"#, "x".repeat(bytes));

@@ -69,14 +69,3 @@ fn any_text_comes_out_of_its_envelope_as_it_went_in() {
         assert_eq!(Provider::Vllm.read(&answer(Provider::Vllm, &text)).text().unwrap(), text);
     }
 }
-
-#[test]
-fn a_stop_string_that_is_reported_again_and_again_costs_no_more_than_its_bytes() {
-    use serde_json::json;
-    let delta = json!({"type": "text_delta", "text": format!("[{}1]", "1,".repeat(200_000))});
-    let mut events = vec![("", json!({"type": "content_block_delta", "delta": delta}))];
-    events.resize(20_000, ("", json!({"type": "message_delta", "delta": {"stop_reason": "stop_sequence"}})));
-    events.push(("", json!({"type": "message_stop"})));
-    let (response, started) = (stream(Provider::Anthropic, &events), std::time::Instant::now());
-    assert!(Provider::Anthropic.read(&response).text().is_ok() && started.elapsed().as_secs() < 30);
-}
