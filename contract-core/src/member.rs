@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use crate::decode::Declared;
 use crate::encode::{Reflect, View, present};
 use crate::semantic::{Accepts, Checker, HasItems, HasKeys, Place, Revealed};
-use crate::supports::Supports;
+use crate::supports::{Leaf, Supports};
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a contract",
@@ -60,11 +60,11 @@ impl<T: Declared> Of<T> {
 
     /// Coerces a projected context to the type that `T` declares.
     #[inline]
-    pub fn context<C: ?Sized>(ctx: &C) -> &C
+    pub fn project<C: ?Sized>(ctx: &C) -> Projected<'_, T, C>
     where
-        T: Accepts<C>,
+        T: TakesContext<C>,
     {
-        ctx
+        Projected(PhantomData, ctx)
     }
 }
 
@@ -105,6 +105,54 @@ impl<T: Accepts<C>, C: ?Sized> With<T, C> {
     }
 }
 
+impl<T: Supports<Ability>, Ability> With<T, Ability> {
+    pub const LEAF: Leaf = T::LEAF;
+}
+
+/// For a type that `reveal` sends as no string.
+pub trait PlainLeaf {
+    const LEAF: Leaf = Leaf::PLAIN;
+}
+
+impl<T: ?Sized, Ability> PlainLeaf for With<T, Ability> {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not known to take this context",
+    label = "the context for what the field holds",
+    note = "for a type parameter, name the context's type in a bound, as in `T: Accepts<str>`",
+    note = "all that a field holds must declare one and the same `context`, or none"
+)]
+pub trait TakesContext<C: ?Sized> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Accepts<C>, C: ?Sized> TakesContext<C> for T {}
+
+/// The context that a field of type `T` was given. Only [`Of::project`] reports a wrong one.
+pub struct Projected<'a, T, C: ?Sized>(PhantomData<T>, &'a C);
+
+impl<T: Accepts<C>, C: ?Sized> Projected<'_, T, C> {
+    #[inline]
+    pub fn check(self, at: Place, checker: &mut Checker, index: u16, value: &T) {
+        With::<T, C>::check(at, checker, index, value, self.1);
+    }
+
+    #[inline]
+    pub fn reveal(self, revealed: &mut Revealed) {
+        T::reveal_choices(self.1, revealed);
+    }
+}
+
+/// Found only in a program that does not compile.
+pub trait WronglyProjected: Sized {
+    fn check(self, _: Place, _: &mut Checker, _: u16, _: &impl Sized) {
+        unreachable!("the context has had its error")
+    }
+
+    fn reveal(self, _: &mut Revealed) {}
+}
+
+impl<T, C: ?Sized> WronglyProjected for Projected<'_, T, C> {}
+
 /// Asks nothing of its arguments. It is found only in a program that does not compile.
 pub trait OfNoContract {
     const TYPE: PhantomData<NoContract> = PhantomData;
@@ -125,8 +173,8 @@ pub trait OfNoContract {
         unreachable!("the field's type has had its error")
     }
 
-    fn context<C: ?Sized>(ctx: &C) -> &C {
-        ctx
+    fn project<C: ?Sized>(ctx: &C) -> Projected<'_, NoContract, C> {
+        Projected(PhantomData, ctx)
     }
 
     fn check<C: ?Sized>(_: Place, _: &mut Checker, _: u16, _: &impl Sized, _: &C) {}

@@ -31,8 +31,9 @@ pub mod offering {
 
 /// Traits whose items are found where an inherent item of the same name does not apply.
 pub mod fallbacks {
-    pub use crate::member::OfNoContract as _;
-    pub use crate::semantic::{AnyLent as _, OnInner as _};
+    pub use crate::member::{OfNoContract as _, PlainLeaf as _, WronglyProjected as _};
+    pub use crate::semantic::{AnyLent as _, HoldsNoOption as _, TakesInner as _, TakesOption as _};
+    pub use crate::shape::{NoNumber as _, Untold as _};
 }
 
 pub type Name = std::borrow::Cow<'static, str>;
@@ -53,17 +54,6 @@ pub const fn field<T: Declared>(
         constraints,
         presence: Presence::Required,
     }
-}
-
-/// Where a value is, to tell it from others.
-#[inline]
-pub fn address<T: ?Sized>(value: &T) -> usize {
-    std::ptr::from_ref(value).addr()
-}
-
-#[inline]
-pub fn size<T: ?Sized>(value: &T) -> usize {
-    size_of_val(value)
 }
 
 pub fn example<T: Declared>(value: T, layout: Layout) -> String {

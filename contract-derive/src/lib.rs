@@ -7,6 +7,7 @@ mod errors;
 mod expand;
 mod model;
 mod pattern;
+mod tokens;
 
 use errors::Errors;
 

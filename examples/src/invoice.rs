@@ -17,10 +17,7 @@ pub struct Invoice {
     pub issued: String,
     /// `null` where the text names no due date.
     #[contract(format = date)]
-    #[contract(
-        check = |due| due.as_ref().map_or(Ok(()), |date| checks::date_in(date, ctx)),
-        message = "must be a date in the source"
-    )]
+    #[contract(check = |due| checks::date_in(due, ctx), message = "must be a date in the source")]
     pub due: Option<String>,
     pub currency: Currency,
     #[contract(len = 1..=25)]

@@ -21,6 +21,11 @@ pub(crate) fn identity(value: &(impl Reflect + ?Sized)) -> String {
     with_view(value, |view| identity_within(view, usize::MAX))
 }
 
+/// The identity, unless it is longer than `budget`. No more than that is written.
+pub(crate) fn identity_up_to(value: &dyn Reflect, budget: usize) -> Option<String> {
+    Some(with_view(value, |view| identity_within(view, budget))).filter(|text| text.len() <= budget)
+}
+
 #[inline]
 pub(crate) fn same_value(a: &(impl Reflect + ?Sized), b: &(impl Reflect + ?Sized)) -> bool {
     match (a.view(), b.view()) {

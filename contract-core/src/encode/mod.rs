@@ -5,7 +5,7 @@ mod serialize;
 mod view;
 mod writer;
 
-pub(crate) use identity::{first_repeat, identity, same_value};
+pub(crate) use identity::{first_repeat, identity, identity_up_to, same_value};
 pub use serialize::serialize;
 use view::with_lent;
 pub use view::{Entries, Items, Reflect, View, present};

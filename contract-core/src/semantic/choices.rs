@@ -2,42 +2,114 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
+use super::origin::{Address, Holder};
 use super::{Checker, Origin, Place, RuleId};
-use crate::encode::{Reflect, View, identity, same_value, to_json};
-use crate::supports::ComparesWith;
+use crate::encode::{Reflect, View, same_value, to_json};
+use crate::supports::{ComparesWith, Leaf};
 
 /// Takes choices one by one. `T` is the type of the field that they are for.
 pub struct Offer<'a, T: ?Sized> {
     goal: Goal<'a, T>,
+    origin: Origin,
+    holder: Option<Holder>,
     offered: usize,
 }
 
 enum Goal<'a, T: ?Sized> {
-    Find {
-        value: &'a T,
-        found: bool,
-    },
-    Identities(HashSet<String>),
+    Find { value: &'a T, found: bool, memory: Option<Memory<'a>> },
     Json(Vec<String>),
-    /// Where a collection that was looked up stands, and how many choices it has.
-    Locate(Option<[usize; 3]>),
 }
 
-impl<T: Reflect + ?Sized> Offer<'_, T> {
-    #[inline]
-    fn take_all<Choice: Reflect>(&mut self, mut choices: impl Iterator<Item = Choice>) {
-        match &mut self.goal {
-            Goal::Find { value, found } => {
-                *found = choices.any(|choice| {
-                    self.offered += 1;
-                    same_value(*value, &choice)
-                });
-            }
-            Goal::Identities(all) => all.extend(choices.map(|choice| identity(&choice))),
-            Goal::Json(all) => all.extend(choices.map(|choice| to_json(&choice))),
-            Goal::Locate(_) => {}
-        }
+/// What tells one list of a rule's choices from another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Source {
+    /// The context and the `self` that they are made from.
+    Inputs([Address; 2]),
+    /// The first of them, and how many follow.
+    Stored(Address, usize),
+}
+
+/// How often a list was asked about, and then the identities of its choices.
+pub(super) type Cache = HashMap<(RuleId, Source), (usize, Option<(Leaf, HashSet<String>)>)>;
+
+struct Memory<'a> {
+    cache: &'a mut Cache,
+    rule: RuleId,
+    inputs: Option<Source>,
+}
+
+impl Memory<'_> {
+    /// Whether `value` is a choice, where that is known without making the choices again.
+    fn by_inputs(&self, value: &dyn Reflect) -> Option<bool> {
+        let (leaf, all) = self.cache.get(&(self.rule, self.inputs?))?.1.as_ref()?;
+        Some(all.contains(&leaf.identity(value)))
     }
+
+    /// Whether `value` is a choice, once the list has been asked about often enough to be hashed.
+    fn recall(
+        &mut self,
+        stored: Option<Source>,
+        leaf: Leaf,
+        value: &dyn Reflect,
+        identities: &mut dyn Iterator<Item = String>,
+    ) -> Option<bool> {
+        const REPEATS: usize = 8;
+        let (asked, known) = self.cache.entry((self.rule, stored.or(self.inputs)?)).or_default();
+        *asked += 1;
+        if *asked == REPEATS {
+            *known = Some((leaf, identities.collect()));
+        }
+        known.as_ref().map(|(_, all)| all.contains(&leaf.identity(value)))
+    }
+}
+
+impl<'a, T: Reflect + ?Sized> Offer<'a, T> {
+    #[inline]
+    fn new(goal: Goal<'a, T>, origin: Origin) -> Self {
+        Self { goal, origin, holder: None, offered: 0 }
+    }
+
+    /// Hears of the value that the expression gave, before method look-up has gone through it to a collection.
+    #[inline]
+    pub fn lent_by<H>(&mut self, holder: &H) {
+        self.holder = Some(Holder::of(holder));
+    }
+
+    #[inline]
+    fn take_all<Choice: Reflect>(
+        &mut self,
+        leaf: Leaf,
+        stored: Option<Source>,
+        mut choices: impl Iterator<Item = Choice>,
+    ) {
+        let (value, found, memory) = match &mut self.goal {
+            Goal::Find { value, found, memory } => (*value, found, memory),
+            Goal::Json(all) => return all.extend(choices.map(|choice| to_json(&choice))),
+        };
+        let mut identities = choices.by_ref().map(|choice| leaf.identity(&choice));
+        let known = memory.as_mut().and_then(|memory| memory.recall(stored, leaf, &value, &mut identities));
+        let mut choices = choices.inspect(|_| self.offered += 1);
+        *found = match known {
+            Some(known) => known,
+            None if leaf.has_spellings() => {
+                is_spelt_among(leaf, &value, &mut choices.map(|choice| to_json(&choice)))
+            }
+            None => choices.any(|choice| same_value(value, &choice)),
+        };
+    }
+}
+
+/// Reads the choices as the field's type only if none is spelt as the value is.
+fn is_spelt_among(leaf: Leaf, value: &dyn Reflect, choices: &mut dyn Iterator<Item = String>) -> bool {
+    let (json, mut others) = (to_json(value), Vec::new());
+    for choice in choices {
+        if choice == json {
+            return true;
+        }
+        others.push(choice);
+    }
+    let identity = leaf.identify(json);
+    others.into_iter().any(|choice| leaf.identify(choice) == identity)
 }
 
 /// A collection whose items, or a map whose keys, are the choices.
@@ -51,28 +123,57 @@ pub trait Choices {
         &self,
         offer: &mut Offer<'_, T>,
     ) {
-        if let Goal::Locate(place) = &mut offer.goal {
+        let mut stored = None;
+        if let Goal::Find { memory: Some(_), .. } = offer.goal {
             let mut all = self.choices();
-            let (first, others) = (all.next(), all.size_hint().0);
-            let first = first.filter(|first| others > 0 && Origin::LookUp.keeps(self, *first));
-            *place = first.map(|first| [std::ptr::from_ref(first).addr(), others, usize::MAX]);
+            let first = all.next().filter(|first| offer.origin.keeps(offer.holder, *first));
+            stored = first.map(|first| Source::Stored(Address::of(first), all.size_hint().0));
         }
-        offer.take_all(self.choices());
+        offer.take_all(T::LEAF, stored, self.choices());
+    }
+}
+
+/// An iterator, under a name that gives the error where method look-up finds no choices at all.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` holds no choices",
+    label = "needs a collection or an iterator",
+    note = "`one_of` takes an array, a list, a set, a map or an iterator; for one value, use `equals`"
+)]
+pub trait Yields {
+    type Choice;
+
+    fn into_choices(self) -> impl Iterator<Item = Self::Choice>
+    where
+        Self: Sized;
+}
+
+#[diagnostic::do_not_recommend]
+impl<I: Iterator + ?Sized> Yields for I {
+    type Choice = I::Item;
+
+    #[inline]
+    fn into_choices(self) -> impl Iterator<Item = I::Item>
+    where
+        Self: Sized,
+    {
+        self
     }
 }
 
 /// An iterator of choices. Method look-up tells it from a collection.
-pub trait ChoicesOnce: Iterator<Item: Reflect> + Sized {
+pub trait ChoicesOnce: Yields {
     #[inline]
-    fn offer_to<T: Reflect + ComparesWith<Self::Item, Class> + ?Sized, Class>(
+    fn offer_to<T: Reflect + ComparesWith<Self::Choice, Class> + ?Sized, Class>(
         self,
         offer: &mut Offer<'_, T>,
-    ) {
-        offer.take_all(self);
+    ) where
+        Self: Sized + Yields<Choice: Reflect>,
+    {
+        offer.take_all(T::LEAF, None, self.into_choices());
     }
 }
 
-impl<I: Iterator<Item: Reflect>> ChoicesOnce for I {}
+impl<I: Yields + ?Sized> ChoicesOnce for I {}
 
 macro_rules! choices {
     ($([$($generics:tt)*] $collection:ty => $items:ident;)*) => {$(
@@ -120,57 +221,40 @@ impl<C: Choices> Choices for Option<C> {
     }
 }
 
-/// The choices that `offer` makes, each as JSON.
-pub fn choices_as_json<T: Reflect + ?Sized>(offer: impl FnOnce(&mut Offer<'_, T>)) -> Vec<String> {
-    let mut taken = Offer { goal: Goal::Json(Vec::new()), offered: 0 };
+/// The choices that `offer` makes, each as JSON in the normal form of `leaf`.
+pub fn choices_as_json<T: Reflect + ?Sized>(
+    leaf: Leaf,
+    offer: impl FnOnce(&mut Offer<'_, T>),
+) -> Vec<String> {
+    let mut taken = Offer::new(Goal::Json(Vec::new()), Origin::Computed);
     offer(&mut taken);
-    if let Goal::Json(all) = taken.goal { all } else { Vec::new() }
+    let Goal::Json(all) = taken.goal else { return Vec::new() };
+    all.into_iter().map(|json| leaf.normal(json)).collect()
 }
 
-/// For each rule, and the addresses of what its choices are made from: how often it was asked, and its choices.
-pub(super) type Cache = HashMap<(RuleId, [usize; 3]), (usize, Option<HashSet<String>>)>;
-
 impl Place {
-    /// `sources` are the address and size of the context and the address of `self`, where `offer` reads them.
+    /// `inputs` are the context and the `self` that `offer` reads, where the same ones always give the same choices.
     pub fn one_of<T: Reflect>(
         self,
         checker: &mut Checker,
         index: usize,
         value: &T,
-        mut sources: [usize; 3],
+        inputs: Option<[Address; 2]>,
         origin: Origin,
         offer: impl Fn(&mut Offer<'_, T>),
     ) {
         // Hashing every choice pays only where a long list is asked about again and again.
         const LONG_SCAN: usize = 1_000;
-        const REPEATS: usize = 8;
         if matches!(value.view(), View::Null) {
             return;
         }
-        let mut known = None;
-        if checker.choices_scanned > LONG_SCAN {
-            if origin == Origin::LookUp {
-                // Many values may look the same collection up.
-                let mut taken = Offer { goal: Goal::Locate(None), offered: 0 };
-                offer(&mut taken);
-                sources = if let Goal::Locate(Some(place)) = taken.goal { place } else { sources };
-            }
-            let (asked, all) = checker
-                .caches
-                .get_or_insert_default()
-                .choices
-                .entry((self.rule_id(index), sources))
-                .or_default();
-            *asked += 1;
-            if *asked == REPEATS {
-                let mut taken = Offer { goal: Goal::Identities(HashSet::new()), offered: 0 };
-                offer(&mut taken);
-                *all = if let Goal::Identities(all) = taken.goal { Some(all) } else { None };
-            }
-            known = all.as_ref().map(|all| all.contains(&identity(value)));
-        }
-        let is_choice = known.unwrap_or_else(|| {
-            let mut taken = Offer { goal: Goal::Find { value, found: false }, offered: 0 };
+        let memory = (checker.choices_scanned > LONG_SCAN).then(|| Memory {
+            cache: &mut checker.caches.get_or_insert_default().choices,
+            rule: self.rule_id(index),
+            inputs: inputs.filter(|[context, _]| !context.is_shared()).map(Source::Inputs),
+        });
+        let is_choice = memory.as_ref().and_then(|memory| memory.by_inputs(value)).unwrap_or_else(|| {
+            let mut taken = Offer::new(Goal::Find { value, found: false, memory }, origin);
             offer(&mut taken);
             checker.choices_scanned += taken.offered;
             matches!(taken.goal, Goal::Find { found: true, .. })
@@ -178,7 +262,7 @@ impl Place {
         if !is_choice {
             let rule = self.rule(index);
             self.record(checker, index, rule.on_fail, || {
-                rule.reveal.then(|| allowed(&choices_as_json(&offer)))
+                rule.reveal.then(|| allowed(&choices_as_json(Leaf::PLAIN, &offer)))
             });
         }
     }

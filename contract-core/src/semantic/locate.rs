@@ -1,11 +1,11 @@
 //! From a place in a value to the path and span of that place in the text.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Finding;
 use crate::decode::{Declared, read};
-use crate::encode::identity;
+use crate::encode::{identity, identity_up_to};
 use crate::failure::{Segment, Subject, Violation};
 use crate::json::{Content, Limits, Node};
 use crate::shape::{Form, Layout, Tagging};
@@ -28,33 +28,76 @@ pub(crate) enum Step {
 
 #[derive(Clone)]
 pub(crate) struct Sought {
-    /// A hash, since each finding keeps one for each level. A collision could only misplace a span.
-    identity: u128,
+    clue: Clue,
     /// Reads a text as the same type, and gives that value's identity.
     identify: fn(&str, Layout) -> Option<u128>,
     sensitive: bool,
 }
 
-fn hash(value: &impl Declared) -> u128 {
-    siphasher::sip128::SipHasher13::new().hash(identity(value).as_bytes()).as_u128()
+/// Hashes of identities, since each finding keeps a clue for each level. A collision could only misplace a span.
+#[derive(Clone)]
+enum Clue {
+    Is(u128),
+    /// It is the item that is none of these.
+    Besides(Arc<HashSet<u128>>),
+}
+
+/// An item of more bytes than this is told by the others, where they are smaller. Else sets that nest would be
+/// written and read again at every level.
+const LARGE: usize = 1024;
+
+fn hash(identity: &str) -> u128 {
+    siphasher::sip128::SipHasher13::new().hash(identity.as_bytes()).as_u128()
 }
 
 impl Sought {
     #[cold]
     pub fn new<T: Declared>(value: &T) -> Self {
+        Self::by::<T>(Clue::Is(hash(&identity(value))))
+    }
+
+    /// An item of `set`. It costs no more than the smaller of that item and all the others.
+    #[cold]
+    pub fn member<'a, T: Declared + 'a>(item: &T, set: impl Iterator<Item = &'a T> + Clone) -> Self {
+        let mut budget = LARGE;
+        loop {
+            if let Some(own) = identity_up_to(item, budget) {
+                return Self::by::<T>(Clue::Is(hash(&own)));
+            }
+            let mut left = budget;
+            let others = set.clone().filter(|other| !std::ptr::eq(*other, item)).map(|other| {
+                let identity = identity_up_to(other, left)?;
+                left -= identity.len();
+                Some(hash(&identity))
+            });
+            if let Some(others) = others.collect::<Option<HashSet<_>>>() {
+                return Self::by::<T>(Clue::Besides(others.into()));
+            }
+            budget = budget.saturating_mul(4);
+        }
+    }
+
+    fn by<T: Declared>(clue: Clue) -> Self {
         let identify = |text: &str, layout| {
             let limits = Limits::new().max_bytes(usize::MAX).max_depth(usize::MAX);
-            read::<T>(text, layout, &limits).ok().map(|value| hash(&value))
+            read::<T>(text, layout, &limits).ok().map(|value| hash(&identity(&value)))
         };
-        Self { identity: hash(value), identify, sensitive: T::SHAPE.is_sensitive() }
+        Self { clue, identify, sensitive: T::SHAPE.is_sensitive() }
     }
+}
+
+/// Where each identity stands in a set or a map.
+struct Index {
+    positions: HashMap<u128, usize>,
+    /// A set's largest item, if that is large. It is not read.
+    unread: Option<usize>,
 }
 
 struct Locator<'a> {
     text: &'a str,
     layout: Layout,
-    /// For each set and map that was searched, by its offset: where each identity stands in it.
-    indexes: HashMap<usize, HashMap<u128, usize>>,
+    /// For each set and map that was searched, by its offset.
+    indexes: HashMap<usize, Index>,
     /// The keys that paths hold, by their offsets.
     keys: HashMap<usize, Arc<str>>,
 }
@@ -144,6 +187,8 @@ impl Locator<'_> {
         let (container, text, layout) = (container?, self.text, self.layout);
         let identify = |text: &str| (sought.identify)(text, layout);
         let index = self.indexes.entry(container.span.start).or_insert_with(|| {
+            let sizes = container.items().iter().map(|item| item.span.len()).zip(0..);
+            let unread = sizes.max().filter(|(size, _)| under.is_none() && *size > LARGE).map(|(_, at)| at);
             let identities: Vec<_> = match &container.content {
                 // An integer key stands inside its quotes.
                 Content::Object(members) => members
@@ -151,17 +196,27 @@ impl Locator<'_> {
                     .map(|member| identify(&text[member.key_span.clone()]).or_else(|| identify(&member.key)))
                     .collect(),
                 _ => {
-                    let parts =
-                        container.items().iter().map(|item| under.map_or(Some(item), |key| item.get(key)));
+                    let items = container.items().iter().enumerate();
+                    let parts = items.map(|(at, item)| match under {
+                        Some(key) => item.get(key),
+                        None => (Some(at) != unread).then_some(item),
+                    });
                     parts.map(|part| identify(&text[part?.span.clone()])).collect()
                 }
             };
-            identities
-                .into_iter()
-                .enumerate()
-                .filter_map(|(position, identity)| Some((identity?, position)))
-                .collect()
+            let positions =
+                identities.into_iter().zip(0..).filter_map(|(identity, at)| Some((identity?, at)));
+            Index { positions: positions.collect(), unread }
         });
-        index.get(&sought.identity).copied()
+        let found = match &sought.clue {
+            Clue::Is(identity) => index.positions.get(identity),
+            Clue::Besides(others) => index
+                .positions
+                .iter()
+                .filter(|(identity, _)| !others.contains(identity))
+                .map(|(_, at)| at)
+                .min(),
+        };
+        found.copied().or(index.unread)
     }
 }

@@ -1,15 +1,20 @@
 //! The semantic gate: rules over a whole value and its context.
 
+mod argument;
 mod choices;
 mod locate;
+mod origin;
 mod place;
+mod quotes;
 mod reveal;
 
 use std::any::TypeId;
 
+pub use argument::{Argument, HoldsNoOption, TakesInner, TakesOption};
 pub use choices::{Choices, ChoicesOnce, Offer, choices_as_json};
 pub(crate) use locate::{Sought, Step};
-pub use place::{AnyLent, Lent, OnInner, OnOption, Place, call};
+pub use origin::{Address, Origin};
+pub use place::{AnyLent, Lent, Place, call};
 pub use reveal::Revealed;
 
 use crate::checks::QuoteIndex;
@@ -104,26 +109,7 @@ pub struct Checker {
 pub struct Caches {
     choices: choices::Cache,
     quotes: QuoteIndex,
-}
-
-/// Where the value of a rule's expression lives, as far as its form tells.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
-    /// In the context or the value, which outlive the caches.
-    Place,
-    /// There too, if its type is a reference: `place.get(…)`.
-    LookUp,
-    Computed,
-}
-
-impl Origin {
-    /// Whether `held`, which `value` gave, stays where it is for as long as the caches do.
-    fn keeps<T: ?Sized, Held: ?Sized>(self, value: &T, held: &Held) -> bool {
-        let (start, held) = (std::ptr::from_ref(value).addr(), std::ptr::from_ref(held).addr());
-        let is_borrowed =
-            !std::mem::needs_drop::<T>() && !(start..=start + size_of_val(value)).contains(&held);
-        self == Origin::Place || (self == Origin::LookUp && is_borrowed)
-    }
+    words: quotes::Words,
 }
 
 struct Finding {

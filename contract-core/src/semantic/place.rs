@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt::Display;
 
-use super::{Checker, Finding, Origin, RuleId, Step};
+use super::{Checker, Finding, RuleId, Step};
 use crate::encode::{Reflect, View, with_view};
 use crate::failure::{Expected, Violation};
 use crate::shape::{Form, Layout, OnFail, Presence, Rule, Shape, Style, Tagging};
@@ -40,36 +40,8 @@ impl<'a, T: ?Sized> AnyLent<'a, T> for Lent<'a, T> {
     }
 }
 
-/// A `check` function and an `Option` field. It gets the `Option` if it takes one, and else what that holds.
-pub struct OnOption<'a, F, T>(pub F, pub &'a Option<T>);
-
-impl<'a, F: Fn(&'a Option<T>) -> R, T, R> OnOption<'a, F, T> {
-    #[inline]
-    pub fn run(self) -> R {
-        self.0(self.1)
-    }
-}
-
-pub trait OnInner<E> {
-    fn run(self) -> Result<(), E>;
-}
-
-impl<'a, F: Fn(&'a T) -> Result<(), E>, T, E> OnInner<E> for OnOption<'a, F, T> {
-    #[inline]
-    fn run(self) -> Result<(), E> {
-        self.1.as_ref().map_or(Ok(()), self.0)
-    }
-}
-
-impl<'a, F: Fn(&'a T::Target) -> Result<(), E>, T: std::ops::Deref, E> OnInner<E> for &OnOption<'a, F, T> {
-    #[inline]
-    fn run(self) -> Result<(), E> {
-        self.1.as_deref().map_or(Ok(()), &self.0)
-    }
-}
-
 #[inline]
-fn is_blank(text: &str) -> bool {
+pub(super) fn is_blank(text: &str) -> bool {
     !text.as_bytes().first().is_some_and(u8::is_ascii_graphic)
         && text
             .chars()
@@ -197,33 +169,6 @@ impl Place {
         Rhs: ?Sized,
     {
         if !matches!(value.view(), View::Null) && !value.same_as(expected) {
-            self.broke(checker, index);
-        }
-    }
-
-    #[inline]
-    pub fn quote_of<T, Source>(
-        self,
-        checker: &mut Checker,
-        index: usize,
-        value: &T,
-        source: &Source,
-        origin: Origin,
-    ) where
-        T: Reflect + IsText,
-        Source: Reflect + IsText + ?Sized,
-    {
-        let stands = with_view(value, |quote| {
-            with_view(source, |view| match (quote, view) {
-                (View::Text(quote), View::Text(text)) => {
-                    let stays = origin.keeps(source, text) && !matches!(source.view(), View::Lent);
-                    !is_blank(quote)
-                        && checker.caches.get_or_insert_default().quotes.contains(text, quote, stays)
-                }
-                (quote, _) => matches!(quote, View::Null),
-            })
-        });
-        if !stands {
             self.broke(checker, index);
         }
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
+use std::num::NonZero;
 
 use crate::json::Digits;
 
@@ -35,6 +36,59 @@ pub enum Exact {
 /// Turns a constant into a bound. Each numeric type has its own `bound`, as a trait's could not be `const`.
 #[derive(Debug)]
 pub struct Constant<T>(pub T);
+
+#[diagnostic::on_unimplemented(
+    message = "a bound is a number, and this is `{Self}`",
+    label = "not a number",
+    note = "a range is written in the attribute, with a constant for each end: `LEAST..=MOST`"
+)]
+pub trait Numeric {}
+
+#[diagnostic::on_unimplemented(
+    message = "a length is a whole number, and this is `{Self}`",
+    label = "not an integer",
+    note = "a range is written in the attribute, with a constant for each end: `LEAST..=MOST`"
+)]
+pub trait Whole {}
+
+pub const fn number<T: Numeric>(value: T) -> Constant<T> {
+    Constant(value)
+}
+
+pub const fn length<T: Whole>(value: T) -> Constant<T> {
+    Constant(value)
+}
+
+/// Spares a second error. It is found only in a program that does not compile.
+pub trait NoNumber: Sized {
+    fn bound(self) -> Bound {
+        unreachable!("the constant has had its error")
+    }
+}
+
+impl<T> NoNumber for Constant<T> {}
+
+macro_rules! mark {
+    ($name:ident: $($type:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl $name for $type {}
+    )*};
+}
+mark!(Numeric: f32, f64);
+
+macro_rules! integers {
+    ($($integer:ty)*) => {$(
+        mark!(Numeric: $integer, NonZero<$integer>);
+        mark!(Whole: $integer, NonZero<$integer>);
+
+        impl Constant<NonZero<$integer>> {
+            pub const fn bound(self) -> Bound {
+                Constant::<$integer>(self.0.get()).bound()
+            }
+        }
+    )*};
+}
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 impl Constant<u128> {
     pub const fn bound(self) -> Bound {
@@ -70,6 +124,13 @@ impl Constant<f32> {
 impl Bound {
     pub(crate) const fn near(nearest: f64, exact: Exact) -> Self {
         Self { low: nearest, high: nearest, exact }
+    }
+
+    /// An integer's value, as far as a length can reach.
+    pub const fn whole(&self) -> i128 {
+        let Exact::Integer { negative, magnitude } = self.exact else { return 0 };
+        let size = if magnitude > usize::MAX as u128 { usize::MAX as i128 } else { magnitude as i128 };
+        if negative { -size } else { size }
     }
 
     /// The number as JSON.

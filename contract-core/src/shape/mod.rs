@@ -5,10 +5,11 @@ mod constraint;
 mod layout;
 mod named;
 mod pattern;
+mod rule_words;
 mod soundness;
 mod words;
 
-pub use bound::{Bound, Constant, Exact};
+pub use bound::{Bound, Constant, Exact, NoNumber, Numeric, Whole, length, number};
 pub use constraint::{Constraint, Format};
 pub(crate) use constraint::{Constraints, item_constraints, key_constraints};
 pub use layout::Layout;
@@ -16,6 +17,7 @@ pub use named::{Body, Field, Form, Named, OnFail, Presence, Role, Rule, Style, T
 pub use pattern::{Pattern, States};
 #[cfg(feature = "testing")]
 pub(crate) use pattern::{Side, StateSet};
+pub use rule_words::{Mentioned, Untold};
 pub use soundness::{assert_flattens, assert_keys_differ, assert_length, assert_range, assert_untagged};
 pub(crate) use words::quoted_list;
 

@@ -132,6 +132,27 @@ pub struct Rule {
     pub reveal: bool,
     /// Those values, where they need no context.
     pub fixed_values: Option<fn() -> Vec<String>>,
+    /// The constants that `message` names.
+    pub constants: &'static [Mention],
+}
+
+/// A constant's path, and its value in words if it is a number.
+pub type Mention = (&'static str, fn() -> Option<String>);
+
+impl Rule {
+    /// What a rule has unless it says otherwise.
+    pub const PLAIN: Self = Self {
+        name: "",
+        message: "",
+        source: "",
+        on_fail: OnFail::Repair,
+        variant: None,
+        field: None,
+        within: &[],
+        reveal: false,
+        fixed_values: None,
+        constants: &[],
+    };
 }
 
 /// A step into a container.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Body, Form, Format, JsonTypes, Layout, Named, Rule, Shape, Tagging};
+use super::{Form, Format, JsonTypes, Layout, Named, Shape, Tagging};
 
 /// `"a", "b", "c"`, cut short where the list is very long.
 pub(crate) fn quoted_list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
@@ -62,45 +62,6 @@ impl Format {
             Format::Uuid => "a UUID with hyphens",
         }
     }
-}
-
-impl Rule {
-    /// The message, in wire names. The derive cannot know the names that other types give their fields and
-    /// variants, so it puts each `self.a.b` and `Type::Variant` between NULs.
-    pub(crate) fn in_words(&self, owner: &'static Shape) -> String {
-        let body = owner.named().and_then(|named| named.bodies().nth(self.variant.map_or(0, usize::from)));
-        let translate = |(index, part): (usize, &str)| match part.strip_prefix("self.") {
-            _ if index % 2 == 0 => part.to_owned(),
-            Some(chain) => field_chain(body, chain),
-            None => variant_name(owner, part).unwrap_or_else(|| part.to_owned()),
-        };
-        self.message.split('\0').enumerate().map(translate).collect()
-    }
-}
-
-fn field_chain(mut body: Option<&Body>, chain: &str) -> String {
-    let mut names = Vec::new();
-    for ident in chain.split('.') {
-        let field = body.and_then(|body| body.fields.iter().find(|field| field.ident == ident));
-        names.push(field.map_or(if ident == "0" { "" } else { ident }, |field| field.name));
-        body = field.and_then(|field| (field.shape)().record());
-    }
-    names.retain(|name| !name.is_empty());
-    if names.is_empty() { "the value".into() } else { names.join(".") }
-}
-
-fn variant_name(owner: &'static Shape, path: &str) -> Option<String> {
-    let (type_name, ident) = path.rsplit_once("::")?;
-    let mut found = None;
-    owner.walk(&mut |shape| {
-        let Some(named) = shape.named() else { return };
-        if let Some(variant) = named.variants().iter().find(|variant| variant.ident == ident)
-            && (found.is_none() || type_name.ends_with(named.name))
-        {
-            found = Some(variant.quoted().to_owned());
-        }
-    });
-    found
 }
 
 impl Named {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
-/// Makes a contract of a collection of `T`. `step` says where an item stands, from its index or its value.
+/// Makes a contract of a collection of `T`. `step` says where an item stands, from its index, or its value and the whole.
 macro_rules! collection {
     (
         [$($generics:tt)*] $collection:ty where [$($bounds:tt)*],
@@ -16,7 +16,7 @@ macro_rules! collection {
             use $crate::encode::{Items, Reflect, View};
             use $crate::semantic::{Accepts, Checker, HasItems, Revealed};
             use $crate::shape::{Constraint, Shape};
-            use $crate::supports::{Compare, Each, Length, Other, Supports, Unique, supports};
+            use $crate::supports::{Compare, Each, Leaf, Length, Other, Supports, Unique, supports};
 
             impl<T: Reflect, $($generics)*> Items for $collection {
                 fn count(&self) -> usize {
@@ -51,7 +51,7 @@ macro_rules! collection {
                     for (index, item) in self.iter().enumerate() {
                         let mark = checker.mark();
                         check(item, checker);
-                        checker.nest(mark, || $step(index, item));
+                        checker.nest(mark, || $step(index, item, self));
                     }
                 }
             }
@@ -68,7 +68,7 @@ macro_rules! collection {
             }
 
             impl<T: Supports<Ability>, Ability, $($generics)*> Supports<Each<Ability>> for $collection {
-                const NUMBER: &'static Shape = T::NUMBER;
+                const LEAF: Leaf = T::LEAF;
             }
 
             supports!([T, $($generics)*] $collection: Length, Unique, Compare<Other>);
@@ -80,7 +80,7 @@ macro_rules! list {
     ($generics:tt $list:ty, $implied:expr, $convert:expr) => {
         $crate::types::list::collection!(
             $generics $list where [], List, implied: $implied,
-            step: |index, _| $crate::semantic::Step::Index(index),
+            step: |index, _, _| $crate::semantic::Step::Index(index),
             decode: |decoder, constraints| decoder.list::<T>(Self::SHAPE, constraints).and_then($convert)
         );
     };
@@ -90,7 +90,7 @@ macro_rules! set {
     ($generics:tt $set:ty where $bounds:tt) => {
         $crate::types::list::collection!(
             $generics $set where $bounds, Set, implied: &[Constraint::Unique],
-            step: |_, item: &T| $crate::semantic::Step::Member($crate::semantic::Sought::new(item)),
+            step: |_, item: &T, set: &Self| $crate::semantic::Step::Member($crate::semantic::Sought::member(item, set.iter())),
             decode: |decoder, constraints| decoder.set::<T, Self>(Self::SHAPE, constraints, Self::len)
         );
     };

@@ -11,7 +11,7 @@ macro_rules! map {
             use $crate::encode::{Entries, Reflect, View};
             use $crate::semantic::{Accepts, Checker, HasItems, HasKeys, Revealed, Sought, Step};
             use $crate::shape::{Constraint, Shape};
-            use $crate::supports::{Compare, Each, Keys, Length, MapKey, Other, Supports, supports};
+            use $crate::supports::{Compare, Each, Keys, Leaf, Length, MapKey, Other, Supports, supports};
 
             impl<K: Reflect, V: Reflect, $($generics)*> Entries for $map {
                 fn count(&self) -> usize {
@@ -80,11 +80,11 @@ macro_rules! map {
             }
 
             impl<K: Supports<Ability>, V, Ability, $($generics)*> Supports<Keys<Ability>> for $map {
-                const NUMBER: &'static Shape = K::NUMBER;
+                const LEAF: Leaf = K::LEAF;
             }
 
             impl<K, V: Supports<Ability>, Ability, $($generics)*> Supports<Each<Ability>> for $map {
-                const NUMBER: &'static Shape = V::NUMBER;
+                const LEAF: Leaf = V::LEAF;
             }
 
             supports!([K, V, $($generics)*] $map: Length, Compare<Other>);

@@ -38,21 +38,28 @@ pub(crate) use leaf;
 
 /// Gives a type the abilities of a string.
 macro_rules! text_abilities {
-    ($generics:tt $type:ty) => {
-        $crate::supports::supports!($generics $type:
-            $crate::supports::Text, $crate::supports::Length, $crate::supports::Key,
-            $crate::supports::Compare<$crate::supports::Text>);
+    ($generics:tt $type:ty) => { $crate::types::text_abilities!($generics $type, $crate::supports::Leaf::PLAIN); };
+    ([$($generics:tt)*] $type:ty, $leaf:expr) => {
+        $crate::supports::supports!([$($generics)*] $type: $crate::supports::Length, $crate::supports::Key);
+
+        impl<$($generics)*> $crate::supports::Supports<$crate::supports::Text> for $type {
+            const LEAF: $crate::supports::Leaf = $leaf;
+        }
+
+        impl<$($generics)*> $crate::supports::Supports<$crate::supports::Compare<$crate::supports::Text>> for $type {
+            const LEAF: $crate::supports::Leaf = $leaf;
+        }
     };
 }
 pub(crate) use text_abilities;
 
 /// Makes a contract of a type that is written as a string. `implied` are the constraints of every such string.
 macro_rules! parsed_type {
-    ($type:ty, $implied:expr, $parse:expr, |$value:ident| $print:expr) => {
+    ($type:ty, $implied:expr, $parse:expr, |$value:ident| $print:expr $(, equal_as: $fold:ty)?) => {
         $crate::types::leaf!($type, $crate::shape::Shape::Text($implied), |decoder, constraints| {
             decoder.parsed(Self::SHAPE, constraints, $parse)
         });
-        $crate::types::text_abilities!([] $type);
+        $crate::types::text_abilities!([] $type, $crate::supports::Leaf::PLAIN.read_as::<Self>()$(.equal_as::<$fold>())?);
 
         impl $crate::encode::Reflect for $type {
             fn lend(&self, to: &mut dyn FnMut($crate::encode::View<'_>)) {

@@ -9,6 +9,7 @@ use crate::decode::{Declared, Decoder};
 use crate::encode::{Reflect, View};
 use crate::semantic::Accepts;
 use crate::shape::{Constraint, Shape};
+use crate::supports::Leaf;
 
 /// Makes a contract of any type that can be parsed from a string and printed as one, from any crate.
 ///
@@ -77,4 +78,4 @@ impl<T: FromStr<Err: Display> + Display> Declared for Parsed<T> {
 
 impl<T: FromStr<Err: Display> + Display + 'static, C: ?Sized> Accepts<C> for Parsed<T> {}
 
-text_abilities!([T] Parsed<T>);
+text_abilities!([T: FromStr<Err: Display> + Display] Parsed<T>, Leaf::PLAIN.read_as::<Self>());

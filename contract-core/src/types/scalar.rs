@@ -5,7 +5,7 @@ use std::num::NonZero;
 use super::leaf;
 use crate::encode::{Reflect, View};
 use crate::shape::{Integers, Shape};
-use crate::supports::{Compare, Key, Number, Other, Supports, supports};
+use crate::supports::{Compare, Key, Leaf, Number, Other, Supports, supports};
 
 macro_rules! reflect {
     ($type:ty, |$value:pat_param| $view:expr) => {
@@ -22,7 +22,7 @@ macro_rules! reflect {
 macro_rules! number_abilities {
     ($type:ty) => {
         impl Supports<Number> for $type {
-            const NUMBER: &'static Shape = <Self as crate::decode::Declared>::SHAPE;
+            const LEAF: Leaf = Leaf::number(<Self as crate::decode::Declared>::SHAPE);
         }
         supports!([] $type: Compare<Number>);
     };

@@ -7,7 +7,7 @@ use crate::decode::{Declared, Decoder};
 use crate::encode::{Reflect, View};
 use crate::semantic::{Accepts, Checker, HasItems, HasKeys, Revealed};
 use crate::shape::{Constraint, Shape};
-use crate::supports::Supports;
+use crate::supports::{Leaf, Supports};
 
 /// A `T` on the wire, whose value no `Debug`, message, excerpt, record, span or report shows.
 ///
@@ -112,7 +112,7 @@ impl<T: Accepts<C>, C: ?Sized> Accepts<C> for Sensitive<T> {
 }
 
 impl<T: Supports<Ability>, Ability> Supports<Ability> for Sensitive<T> {
-    const NUMBER: &'static Shape = T::NUMBER;
+    const LEAF: Leaf = T::LEAF;
 }
 
 #[diagnostic::do_not_recommend]

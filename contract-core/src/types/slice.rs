@@ -7,7 +7,7 @@ use crate::decode::{Declared, Decoder};
 use crate::encode::{Reflect, View};
 use crate::semantic::{Accepts, Checker, HasItems, Revealed, Step};
 use crate::shape::{Constraint, Shape};
-use crate::supports::Supports;
+use crate::supports::{Leaf, Supports};
 
 impl<T: Reflect> Reflect for [T] {
     fn lend(&self, to: &mut dyn FnMut(View<'_>)) {
@@ -19,7 +19,7 @@ impl<T, Ability> Supports<Ability> for [T]
 where
     Vec<T>: Supports<Ability>,
 {
-    const NUMBER: &'static Shape = <Vec<T>>::NUMBER;
+    const LEAF: Leaf = <Vec<T>>::LEAF;
 }
 
 #[diagnostic::do_not_recommend]

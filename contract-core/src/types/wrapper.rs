@@ -7,7 +7,7 @@ use crate::decode::{Declared, Decoder};
 use crate::encode::{Reflect, View};
 use crate::semantic::{Accepts, Checker, HasItems, HasKeys, Revealed};
 use crate::shape::{Constraint, Shape};
-use crate::supports::Supports;
+use crate::supports::{Leaf, Supports};
 
 /// `reach` gives the inner value of `self`, where there is one.
 macro_rules! see_through {
@@ -29,7 +29,7 @@ macro_rules! see_through {
         }
 
         impl<T: Supports<Ability> $($bound)*, Ability> Supports<Ability> for $wrapper {
-            const NUMBER: &'static Shape = T::NUMBER;
+            const LEAF: Leaf = T::LEAF;
         }
 
         #[diagnostic::do_not_recommend]

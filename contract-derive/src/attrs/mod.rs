@@ -1,14 +1,17 @@
 //! Attributes as a list of known keys in their right places. Each mistake is reported and left out.
 
+mod doc;
+mod grouping;
 pub mod keys;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Expr, Lit, LitStr, Meta, Token, Type};
 
 use crate::errors::{Errors, nearest, suggestion};
+pub use grouping::regrouped;
 use keys::{FIELD, ITEM, KEYS, Key, Places, RULE, Takes};
 
 pub struct Attr {
@@ -136,25 +139,9 @@ impl Attrs {
 
     /// The description: `description`, or else the doc comment. It is a string literal, or a `concat!`.
     pub fn description(&self, attributes: &[Attribute], errors: &Errors) -> Option<TokenStream> {
-        if let Some(text) = self.string("description", errors) {
-            return Some(text.into_token_stream());
-        }
-        let docs = attributes.iter().filter_map(|attribute| match &attribute.meta {
-            Meta::NameValue(pair) if pair.path.is_ident("doc") => Some(peel(&pair.value)),
-            _ => None,
-        });
-        let docs: Vec<_> = docs.collect();
-        let literal = |doc: &&Expr| match doc {
-            Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
-            _ => None,
-        };
-        let Some(texts) = docs.iter().map(literal).collect::<Option<Vec<_>>>() else {
-            return Some(quote!(::core::concat!(#(#docs, "\n"),*)));
-        };
-        let text = texts.join("\n");
-        let lines: Vec<_> =
-            text.lines().map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end()).collect();
-        Some(lines.join("\n").trim()).filter(|text| !text.is_empty()).map(ToTokens::into_token_stream)
+        self.string("description", errors)
+            .map(ToTokens::into_token_stream)
+            .or_else(|| doc::comment(attributes))
     }
 }
 
@@ -234,8 +221,8 @@ fn entry(input: ParseStream<'_>, place: Places, from_serde: bool, errors: &Error
             true if input.peek(LitStr) => {
                 return Err(input.error(format!("leave out the quotes: `{}`", key.example)));
             }
-            true => input.parse().map(Value::Type),
-            false => input.parse().map(Value::Expr),
+            true => input.parse().map(regrouped).map(Value::Type),
+            false => input.parse().map(regrouped).map(Value::Expr),
         };
         value.map_err(|error| syn::Error::new(error.span(), format!("{error}; write `{}`", key.example)))?
     } else if input.peek(syn::token::Paren) && key.takes == Takes::List {

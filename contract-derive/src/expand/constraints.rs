@@ -129,16 +129,16 @@ fn count(count: &Count) -> TokenStream {
 fn wide_count(count: &Count) -> TokenStream {
     match count {
         Count::Literal(count) => Literal::usize_unsuffixed(*count).into_token_stream(),
-        Count::Constant { expr, less_one } => {
-            let less_one = less_one.then(|| quote!(-1));
-            quote_spanned!(blame(expr.span())=> (#expr) as __p::i128 #less_one)
+        Count::Constant { expr, is_typed, less_one } => {
+            let (less_one, ty) = (less_one.then(|| quote!(-1)), (!is_typed).then(|| quote!(::<__p::i128>)));
+            quote_spanned!(blame(expr.span())=> __p::length #ty(#expr).bound().whole() #less_one)
         }
     }
 }
 
 fn bound(bound: &Bound) -> TokenStream {
     let (digits, nearest) = match bound {
-        Bound::Constant(expr) => return quote_spanned!(blame(expr.span())=> __p::Constant(#expr).bound()),
+        Bound::Constant(expr) => return quote_spanned!(blame(expr.span())=> __p::number(#expr).bound()),
         Bound::Untyped { expr, is_float: true } => return quote!(__p::Constant::<__p::f64>(#expr).bound()),
         Bound::Untyped { expr, is_float: false } => return quote!(__p::Constant::<__p::i128>(#expr).bound()),
         Bound::Literal { digits, nearest } => (digits, nearest),

@@ -7,7 +7,7 @@ use super::constraints::{self, Proofs};
 use super::generics::Header;
 use super::{blame, contract, held, rules};
 use crate::model::{
-    Body, Check, Data, Field, Model, Presence, Style, Tagging, Test, Variant, Within, member_name,
+    Body, Check, Data, Field, Model, OnFail, Presence, Style, Tagging, Test, Variant, Within, member_name,
 };
 
 /// The value of `SHAPE`, and the assertions that go beside the impls.
@@ -180,22 +180,29 @@ fn field(field: &Field, style: Style, proofs: &mut Proofs) -> TokenStream {
 }
 
 fn rule(check: &Check, model: &Model) -> TokenStream {
-    let Check { name, message, source, reveal, .. } = check;
-    let index = |index: Option<usize>| option(index.map(|index| index as u16).map(|index| quote!(#index)));
-    let (variant, field) =
-        (index(check.variant), index(check.field.filter(|_| !matches!(model.data, Data::Wrapper(_)))));
-    let on_fail = Ident::new(&format!("{:?}", check.on_fail), Span::call_site());
-    let within =
-        check.within.iter().map(|step| if *step == Within::Items { quote!(Items) } else { quote!(Keys) });
-    let fixed_values = option(match &check.test {
-        Test::OneOf(code) if *reveal && !code.reads_context => {
-            let values = rules::revealed_values(check, code);
-            Some(quote!(|| #values))
-        }
-        _ => None,
-    });
-    quote!(__p::Rule {
-        name: #name, message: #message, source: #source, on_fail: __p::OnFail::#on_fail, variant: #variant, field: #field,
-        within: &[#(__p::Within::#within),*], reveal: #reveal, fixed_values: #fixed_values,
-    })
+    let Check { name, message, source, .. } = check;
+    // Most rules say little, and the rest comes from `Rule::PLAIN`.
+    let mut parts = vec![quote!(name: #name, message: #message, source: #source)];
+    parts.extend(check.variant.map(|index| index as u16).map(|index| quote!(variant: __p::Some(#index))));
+    let field = check.field.filter(|_| !matches!(model.data, Data::Wrapper(_)));
+    parts.extend(field.map(|index| index as u16).map(|index| quote!(field: __p::Some(#index))));
+    if check.on_fail != OnFail::Repair {
+        let on_fail = Ident::new(&format!("{:?}", check.on_fail), Span::call_site());
+        parts.push(quote!(on_fail: __p::OnFail::#on_fail));
+    }
+    if !check.within.is_empty() {
+        let within =
+            check.within.iter().map(|step| if *step == Within::Items { quote!(Items) } else { quote!(Keys) });
+        parts.push(quote!(within: &[#(__p::Within::#within),*]));
+    }
+    if let (Test::OneOf(code), true) = (&check.test, check.reveal) {
+        parts.push(quote!(reveal: true));
+        let values = (!code.reads_context).then(|| rules::revealed_values(model, check, code));
+        parts.extend(values.map(|values| quote!(fixed_values: __p::Some(|| #values))));
+    }
+    if !check.constants.is_empty() {
+        let (names, paths): (Vec<_>, Vec<_>) = check.constants.iter().cloned().unzip();
+        parts.push(quote!(constants: &[#((#names, || __p::Mentioned(&#paths).in_words())),*]));
+    }
+    quote!(__p::Rule { #(#parts,)* ..__p::Rule::PLAIN })
 }

@@ -101,8 +101,9 @@ fn abilities(model: &Model, header: &Header) -> TokenStream {
         };
     };
     let supports = quote!(__p::Supports<__Ability>);
-    let number = quote!(const NUMBER: &'static __p::Shape = <#inner as #supports>::NUMBER;);
-    let mut all = header.implement(quote!(__Ability,), supports.clone(), quote!(#inner: #supports,), number);
+    let read_as = matches!(model.data, Data::Via { .. }).then(|| quote!(.read_as::<Self>()));
+    let leaf = quote!(const LEAF: __p::Leaf = <#inner as #supports>::LEAF #read_as;);
+    let mut all = header.implement(quote!(__Ability,), supports.clone(), quote!(#inner: #supports,), leaf);
     if let Data::Wrapper(body) = &model.data {
         let (member, checker, check) = (&body.fields[0].member, local("__checker"), local("__check"));
         for (name, method) in [

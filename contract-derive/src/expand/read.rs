@@ -109,11 +109,8 @@ fn fallback(default: &Fallback, member: &Member) -> TokenStream {
     match default {
         Fallback::OfType(span) => quote_spanned!(blame(*span)=> __p::HasDefault::default()),
         Fallback::Refused => quote!(::core::unreachable!()),
-        // A string literal is the natural default of any string type.
-        Fallback::Expr(text)
-            if matches!(**text, syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(_), .. })) =>
-        {
-            quote_spanned!(blame(syn::spanned::Spanned::span(text))=> __p::Into::into(#text))
+        Fallback::Expr(literal) if is_scalar_literal(literal) => {
+            quote_spanned!(blame(syn::spanned::Spanned::span(literal))=> __p::FromLiteral::from_literal(#literal))
         }
         Fallback::Expr(expr) => quote!(#expr),
         Fallback::Function(function) => quote!(#function()),
@@ -122,4 +119,8 @@ fn fallback(default: &Fallback, member: &Member) -> TokenStream {
             quote!({ let #name: Self = #whole; #name.#member })
         }
     }
+}
+
+fn is_scalar_literal(expr: &syn::Expr) -> bool {
+    matches!(expr, syn::Expr::Lit(literal) if !matches!(literal.lit, syn::Lit::ByteStr(_) | syn::Lit::CStr(_)))
 }

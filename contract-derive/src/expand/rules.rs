@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 
 use super::generics::{Header, name_lifetimes};
 use super::{blame, contract, local, write};
-use crate::model::{Body, Check, Code, Data, Field, Model, Origin, Test, Within, binding, holds_option};
+use crate::model::{Body, Callee, Check, Code, Data, Field, Model, Origin, Test, Within, binding};
 
 struct Expander<'a> {
     model: &'a Model,
@@ -66,6 +66,11 @@ fn with_object_lifetime(ty: &Type) -> TokenStream {
     if has_lifetime { quote!((#ty)) } else { quote!((#ty + '_)) }
 }
 
+/// A field's own context. It is spelt alike wherever it is used, so that a wrong one gives one error.
+fn projected(ty: &Type, Code { tokens, .. }: &Code) -> TokenStream {
+    quote_spanned!(blame(tokens.span())=> __p::Of::<#ty>::project(#tokens))
+}
+
 fn origin(code: &Code) -> TokenStream {
     let origin = Ident::new(&format!("{:?}", code.origin), Span::call_site());
     quote!(__p::Origin::#origin)
@@ -74,13 +79,27 @@ fn origin(code: &Code) -> TokenStream {
 fn offer(check: &Check, code: &Code) -> TokenStream {
     let (span, choices) = (blame(check.key.span()), &code.tokens);
     let offer = Ident::new("__offer", Span::mixed_site().located_at(span));
-    quote_spanned!(span=> |#offer| { use __p::offering::*; (#choices).offer_to(#offer) })
+    let held = Ident::new("__held", Span::mixed_site().located_at(span));
+    let call = match code.origin {
+        Origin::Borrower => {
+            quote_spanned!(span=> match #choices { #held => { #offer.lent_by(&#held); #held.offer_to(#offer) } })
+        }
+        Origin::Place | Origin::Computed => quote_spanned!(span=> (#choices).offer_to(#offer)),
+    };
+    quote_spanned!(span=> |#offer| { use __p::offering::*; #call })
 }
 
-/// The values of a `one_of`, each as JSON.
-pub fn revealed_values(check: &Check, code: &Code) -> TokenStream {
+/// The values of a `one_of`, each as JSON and as the field would write it.
+pub fn revealed_values(model: &Model, check: &Check, code: &Code) -> TokenStream {
+    let body = model.bodies().into_iter().find(|(variant, _)| *variant == check.variant);
+    let field = body.zip(check.field).map(|((_, body), index)| &body.fields[index].ty);
+    let ty = field.map_or_else(|| quote!(Self), ToTokens::to_token_stream);
+    let ability = check.within.iter().rev().fold(quote!(__p::Compare<__p::Text>), |inner, step| match step {
+        Within::Items => quote!(__p::Each<#inner>),
+        Within::Keys => quote!(__p::Keys<#inner>),
+    });
     let offer = offer(check, code);
-    quote!(__p::choices_as_json::<__p::NoContract>(#offer))
+    quote!(__p::choices_as_json::<__p::NoContract>(__p::With::<#ty, #ability>::LEAF, #offer))
 }
 
 impl Expander<'_> {
@@ -113,36 +132,29 @@ impl Expander<'_> {
         if inner.is_empty() && own.is_empty() { inner } else { [place(0), inner, own].into_iter().collect() }
     }
 
-    /// The type and the value of the context that a field is checked with, unless it has none.
-    fn context_for(&self, ty: &Type, projection: Option<&Code>) -> Option<(TokenStream, TokenStream)> {
-        match projection {
-            Some(Code { tokens, .. }) => {
-                Some((quote!(_), quote_spanned!(blame(tokens.span())=> __p::Of::<#ty>::context(#tokens))))
-            }
-            None => (self.model.context.is_some() || self.header.is_on_wire(ty))
-                .then(|| (self.context.clone(), self.ctx.to_token_stream())),
-        }
+    /// Whether a field without a projection is checked with the type's own context, and not with none.
+    fn shares_context(&self, ty: &Type) -> bool {
+        self.model.context.is_some() || self.header.is_on_wire(ty)
     }
 
     /// Checks all that a value of type `ty` holds.
     fn nested(&self, ty: &Type, projection: Option<&Code>, index: usize, value: &TokenStream) -> TokenStream {
         let (Self { checker, at, .. }, index, span) = (self, index as u16, blame(ty.span()));
-        let (context, ctx) = self
-            .context_for(ty, projection)
-            .unwrap_or_else(|| (quote!(__p::NoContext), quote!(&__p::NoContext)));
         let value = respanned(value, span);
-        let call =
-            quote_spanned!(span=> __p::With::<#ty, #context>::check(#at, #checker, #index, #value, #ctx););
-        let call = match projection {
-            Some(code) if code.origin != Origin::Place => self.apart(call),
-            _ => call,
+        let Some(code) = projection else {
+            let (context, ctx) = match self.shares_context(ty) {
+                true => (self.context.clone(), self.ctx.to_token_stream()),
+                false => (quote!(__p::NoContext), quote!(&__p::NoContext)),
+            };
+            return quote_spanned!(span=> __p::With::<#ty, #context>::check(#at, #checker, #index, #value, #ctx););
         };
-        let mark = local("__mark");
-        match projection {
-            Some(code) if code.reads_self => {
-                quote!(let #mark = #checker.mark(); #call #at.guard_words(#checker, #mark);)
-            }
-            _ => call,
+        let (projected, mark) = (projected(ty, code), local("__mark"));
+        let call = quote!(#projected.check(#at, #checker, #index, #value););
+        let call = if code.points_at_place { call } else { self.apart(call) };
+        if code.reads_self {
+            quote!(let #mark = #checker.mark(); #call #at.guard_words(#checker, #mark);)
+        } else {
+            call
         }
     }
 
@@ -171,14 +183,14 @@ impl Expander<'_> {
         field: Option<(usize, &Type)>,
         value: &TokenStream,
     ) -> TokenStream {
-        let checked = |check: &Check| check.field.filter(|_| !matches!(check.test, Test::Rule { .. }));
+        let checked = |check: &Check| check.field.filter(|_| !matches!(check.test, Test::Rule(..)));
         let own =
             self.model.checks.iter().enumerate().filter(|(_, check)| {
                 check.variant == variant && checked(check) == field.map(|(index, _)| index)
             });
         let test = |(index, check): (usize, &Check)| match field {
             // A function of the user's needs the very type, even where that is no contract.
-            Some((_, ty)) if !matches!(check.test, Test::Call { .. }) => {
+            Some((_, ty)) if !matches!(check.test, Test::Call(..)) => {
                 let value = quote_spanned!(blame(check.key.span())=> __p::Of::<#ty>::value(#value));
                 self.through_containers(index, check, &value)
             }
@@ -214,8 +226,9 @@ impl Expander<'_> {
         let span = blame(check.key.span());
         let value = respanned(value, span);
         match &check.test {
-            Test::Rule { conditions, require: Code { tokens: require, .. }, .. } => {
-                let test = quote!(if (#require) {} else { #at.broke(#checker, #index) });
+            Test::Rule(conditions, require) => {
+                let require = &require.tokens;
+                let test = quote!(if #require {} else { #at.broke(#checker, #index) });
                 conditions.iter().rev().fold(test, |inner, condition| {
                     let (tokens, lent) = (&condition.tokens, &condition.lent);
                     quote!(if #tokens { #(let #lent = __p::Lent(#lent).get();)* #inner })
@@ -230,45 +243,58 @@ impl Expander<'_> {
                 quote_spanned!(span=> #at.quote_of(#checker, #index, #value, &(#tokens), #origin);)
             }
             Test::OneOf(code) => {
-                let context = if code.reads_context {
-                    quote!(__p::address(#ctx), __p::size(#ctx))
-                } else {
-                    quote!(0, 0)
+                let address = |is_read: bool, of: TokenStream| {
+                    if is_read { quote!(__p::Address::of(#of)) } else { quote!(__p::Address::NONE) }
                 };
-                let (own, offer) = (
-                    if code.reads_self { quote!(__p::address(self)) } else { quote!(0) },
-                    offer(check, code),
-                );
-                let origin = origin(code);
-                quote_spanned!(span=> #at.one_of(#checker, #index, #value, [#context, #own], #origin, #offer);)
+                let inputs =
+                    [address(code.reads_context, quote!(#ctx)), address(code.reads_self, quote!(self))];
+                let inputs =
+                    if code.is_repeatable { quote!(__p::Some([#(#inputs),*])) } else { quote!(__p::None) };
+                let (origin, offer) = (origin(code), offer(check, code));
+                quote_spanned!(span=> #at.one_of(#checker, #index, #value, #inputs, #origin, #offer);)
             }
-            Test::Call { function: Code { tokens: function, reads_self, .. }, infers } => {
-                let call = if *infers {
-                    quote_spanned!(span=> __p::call(#value, #function))
-                } else if self.is_on_option(check) {
-                    quote_spanned!(span=> __p::OnOption(#function, #value).run())
-                } else {
-                    quote_spanned!(span=> (#function)(#value))
-                };
-                let (error, watch) = (local("__error"), local("__watch"));
-                let (start, on_fail) = match check.on_fail_given {
-                    true => (None, quote!(__p::OnFail::Repair)),
-                    false => (Some(quote!(let #watch = __p::Watch::start();)), quote!(#watch.on_fail())),
-                };
-                quote_spanned! {span=>
-                    #start
-                    if let __p::Some(#error) = __p::CheckResult::into_error(#call) {
-                        #at.objected(#checker, #index, #on_fail, &#error, #reads_self);
-                    }
-                }
-            }
+            Test::Call(function, callee) => self.call(index, check, function, *callee, &value),
         }
     }
 
-    fn is_on_option(&self, check: &Check) -> bool {
-        let body = self.model.bodies().into_iter().find(|(variant, _)| *variant == check.variant);
-        let field = body.zip(check.field).filter(|_| check.within.is_empty());
-        field.is_some_and(|((_, body), index)| holds_option(&body.fields[index].ty).is_some())
+    fn call(
+        &self,
+        index: usize,
+        check: &Check,
+        function: &Code,
+        callee: Callee,
+        value: &TokenStream,
+    ) -> TokenStream {
+        let (Self { checker, at, .. }, span) = (self, blame(check.key.span()));
+        let Code { tokens: function, reads_self, .. } = function;
+        let [named, inner] =
+            ["__function", "__inner"].map(|name| Ident::new(name, Span::mixed_site().located_at(span)));
+        let (error, watch) = (local("__error"), local("__watch"));
+        let (start, on_fail) = match check.on_fail_given {
+            true => (None, quote!(__p::OnFail::Repair)),
+            false => (Some(quote!(let #watch = __p::Watch::start();)), quote!(#watch.on_fail())),
+        };
+        let test = |call: TokenStream| {
+            quote_spanned! {span=>
+                #start
+                if let __p::Some(#error) = __p::CheckResult::into_error(#call) {
+                    #at.objected(#checker, #index, #on_fail, &#error, #reads_self);
+                }
+            }
+        };
+        // An `optional` field may have two `Option`s.
+        let if_present = |taker: TokenStream, test: TokenStream| quote_spanned!(span=> if let __p::Some(#inner) = __p::Argument(&#taker, __p::Some(#value)).open().open().1 { #test });
+        match (callee, check.field) {
+            (Callee::Typed, None) => test(quote_spanned!(span=> (#function)(#value))),
+            (Callee::Typed, Some(_)) => {
+                let test = if_present(quote!(#named), test(quote_spanned!(span=> #named(#inner))));
+                quote!(let #named = #function; #test)
+            }
+            (Callee::ReadyMade, Some(_)) => {
+                if_present(quote!(()), test(quote_spanned!(span=> __p::call(#inner, #function))))
+            }
+            _ => test(quote_spanned!(span=> __p::call(#value, #function))),
+        }
     }
 
     fn reveals(&self, revealed: &Ident) -> TokenStream {
@@ -277,18 +303,24 @@ impl Expander<'_> {
         if let Data::Via { ty, .. } = &self.model.data {
             nested.push((ty, None));
         }
-        let nested = nested.into_iter().filter_map(|(ty, projection)| {
-            if projection.is_some_and(|code| code.reads_self) {
+        let Self { context, ctx, .. } = self;
+        let nested = nested.into_iter().filter_map(|(ty, projection)| match projection {
+            Some(code) if code.reads_self => {
                 let ty = contract(ty);
-                return Some(quote!(#revealed.depends_on_reply(__p::shape_of::<#ty>());));
+                Some(quote!(#revealed.depends_on_reply(__p::shape_of::<#ty>());))
+            }
+            Some(code) => {
+                let projected = projected(ty, code);
+                Some(quote!(#projected.reveal(#revealed);))
             }
             // A field that is checked without a context has only fixed values, which the descriptor holds.
-            let (context, ctx) = self.context_for(ty, projection)?;
-            Some(quote!(__p::With::<#ty, #context>::reveal(#ctx, #revealed);))
+            None => {
+                self.shares_context(ty).then(|| quote!(__p::With::<#ty, #context>::reveal(#ctx, #revealed);))
+            }
         });
         let own = self.model.checks.iter().enumerate().filter_map(|(index, check)| match &check.test {
             Test::OneOf(code) if check.reveal && code.reads_context => {
-                let (values, shape) = (revealed_values(check, code), &self.shape);
+                let (values, shape) = (revealed_values(self.model, check, code), &self.shape);
                 Some(quote!(#revealed.add(#shape, #index, #values);))
             }
             _ => None,

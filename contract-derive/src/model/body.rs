@@ -8,10 +8,11 @@ use syn::{Expr, Fields, Member, Type};
 use super::Builder;
 use super::case::Case;
 use super::check::Reader;
-use super::code::{Code, Scope, member_name, spelling, standalone};
+use super::code::{Code, Scope, member_name, standalone};
 use super::constraint::Constraint;
+use super::spelling::spelling;
 use crate::attrs::keys::FIELD;
-use crate::attrs::{Attr, Attrs, peel_type};
+use crate::attrs::{Attr, Attrs, peel_type, regrouped};
 use crate::errors::Errors;
 
 pub struct Body {
@@ -88,7 +89,7 @@ impl Fallback {
         match self {
             Self::OfType(_) | Self::Refused => "default".into(),
             Self::Expr(expr) => spelling(expr.to_token_stream()),
-            Self::Function(path) => spelling(path.to_token_stream()) + " ()",
+            Self::Function(path) => spelling(path.to_token_stream()) + "()",
             Self::OfStruct(whole) => format!("field of {}", whole.source()),
         }
     }
@@ -130,8 +131,12 @@ impl Builder<'_> {
                 "a tuple holds at most 16 fields; give them names, which tell the model what they are",
             );
         }
-        let scope =
-            Scope { has_context: self.has_context, members: &members, in_variant: around.variant.is_some() };
+        let scope = Scope {
+            has_context: self.has_context,
+            members: &members,
+            in_variant: around.variant.is_some(),
+            is_on_wire: true,
+        };
         let mut reader = Reader {
             scope,
             variant: around.variant,
@@ -166,7 +171,7 @@ impl Builder<'_> {
                 }
                 let own = attrs.one("default", errors).map(|attr| Fallback::new(attr, errors));
                 let value = own.or_else(of_struct).unwrap_or(Fallback::OfType(skip.key.span()));
-                body.skipped.push(Skipped { member: member.clone(), ty: field.ty.clone(), value });
+                body.skipped.push(Skipped { member: member.clone(), ty: regrouped(field.ty.clone()), value });
                 continue;
             }
             reader.field = Some(body.fields.len());
@@ -179,7 +184,7 @@ impl Builder<'_> {
             };
             let built = Field {
                 member: member.clone(),
-                ty: field.ty.clone(),
+                ty: regrouped(field.ty.clone()),
                 name: rename.as_ref().map_or_else(default_name, syn::LitStr::value),
                 name_span: rename.as_ref().map_or_else(
                     || field.ident.as_ref().map_or_else(|| field.ty.span(), Ident::span),
@@ -230,7 +235,7 @@ fn presence(attrs: &Attrs, style: Style, errors: &Errors) -> Option<Presence> {
 }
 
 /// What a type that is spelt `Option<…>` holds. Aliases are caught later, by the runtime's own assertion.
-pub fn holds_option(ty: &Type) -> Option<&Type> {
+fn holds_option(ty: &Type) -> Option<&Type> {
     match peel_type(ty) {
         Type::Path(path) => match path
             .path

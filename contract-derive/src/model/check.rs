@@ -2,20 +2,24 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::Expr;
 use syn::ext::IdentExt;
 
-use super::code::{Code, Scope, spelling};
-use super::condition::{Condition, conditions};
+use super::callee::{Callee, function_name};
+use super::code::{Code, Scope};
+use super::condition::{Condition, conjuncts};
 use super::constraint::{Constraint, Kind, Within};
+use super::words::{Constant, Words};
 use crate::attrs::keys::{ITEM, RULE};
-use crate::attrs::{Attr, Attrs, parse_list, peel};
+use crate::attrs::{Attr, Attrs, parse_list};
 use crate::errors::Errors;
+use crate::tokens::is_punct;
 
 pub struct Check {
     pub key: Ident,
     pub name: String,
     pub message: String,
+    /// The constants that `message` names.
+    pub constants: Vec<Constant>,
     pub source: String,
     pub on_fail: OnFail,
     /// Whether the user chose `on_fail`, which an `Objection` then does not override.
@@ -36,20 +40,13 @@ pub enum OnFail {
 }
 
 pub enum Test {
-    Rule {
-        when: Option<Code>,
-        conditions: Vec<Condition>,
-        require: Code,
-    },
+    /// The parts of `when`, and `require`.
+    Rule(Vec<Condition>, Condition),
     NotBlank,
     Equals(Code),
     OneOf(Code),
     QuoteOf(Code),
-    /// `infers` where it is a closure whose parameter has no type.
-    Call {
-        function: Code,
-        infers: bool,
-    },
+    Call(Code, Callee),
 }
 
 /// `on_fail` and `message`, which reach every check in their list and in the lists inside it.
@@ -83,6 +80,13 @@ impl Options {
             message: message.or_else(|| self.message.clone()),
         }
     }
+}
+
+/// What a check is called, and what it says unless it has a `message`.
+struct Told {
+    name: String,
+    words: String,
+    constants: Vec<Constant>,
 }
 
 /// Reads the constraints and checks of one type, variant or field.
@@ -175,22 +179,18 @@ impl Reader<'_> {
         has_check
     }
 
-    fn check(&self, attr: &Attr, name: String, words: String, options: &Options, test: Test) -> Check {
-        let source = match &test {
-            Test::Rule { when: Some(when), require, .. } => format!("{} => {}", when.source, require.source),
-            Test::NotBlank => String::new(),
-            Test::Rule { require: code, .. }
-            | Test::Equals(code)
-            | Test::OneOf(code)
-            | Test::QuoteOf(code)
-            | Test::Call { function: code, .. } => code.source.clone(),
-        };
+    fn check(&self, attr: &Attr, options: &Options, told: Told, source: String, test: Test) -> Check {
+        let Told { name, words, mut constants } = told;
+        let on_fail = options.on_fail.unwrap_or(OnFail::Repair);
+        // The threshold of a rule that is never told stays out of its messages too.
+        constants.retain(|_| options.message.is_none() && on_fail == OnFail::Repair);
         Check {
             key: attr.key.clone(),
             name,
             message: options.message.clone().unwrap_or(words),
+            constants,
             source,
-            on_fail: options.on_fail.unwrap_or(OnFail::Repair),
+            on_fail,
             on_fail_given: options.on_fail.is_some(),
             variant: self.variant,
             field: self.field,
@@ -202,36 +202,44 @@ impl Reader<'_> {
 
     fn of_value(&self, attr: &Attr, options: &Options, reveal: Option<&Attr>) -> Option<Check> {
         let errors = self.errors;
-        let code = || Code::new(attr.expr()?, self.scope, errors);
-        let named = |words: String, test| self.check(attr, attr.name.to_owned(), words, options, test);
-        let subject =
-            |code: &Code| if code.words == "context" { "the source".to_owned() } else { code.words.clone() };
+        let Some(expr) = attr.expr() else {
+            let told =
+                Told { name: attr.name.into(), words: "must not be blank".into(), constants: Vec::new() };
+            return Some(self.check(attr, options, told, String::new(), Test::NotBlank));
+        };
+        let compared = |code: Code, demand: &str, whole_context: &str, test: fn(Code) -> Test| {
+            let mut voice = Words::new(self.scope);
+            let subject = voice.of(expr);
+            let words =
+                format!("must {demand} {}", if subject == "context" { whole_context } else { &subject });
+            let told = Told { name: attr.name.into(), words, constants: voice.constants };
+            self.check(attr, options, told, code.source.clone(), test(code.with_room_for_integers()))
+        };
         match attr.name {
-            "not_blank" => Some(named("must not be blank".into(), Test::NotBlank)),
             "equals" => {
-                code().map(|code| named(format!("must equal {}", subject(&code)), Test::Equals(code)))
+                Some(compared(Code::new(expr, self.scope, errors)?, "equal", "the source", Test::Equals))
             }
-            "quote_of" => code().map(|code| {
-                named(format!("must be an exact quote of {}", subject(&code)), Test::QuoteOf(code))
-            }),
+            "quote_of" => Some(compared(
+                Code::new(expr, self.scope, errors)?,
+                "be an exact quote of",
+                "the source",
+                Test::QuoteOf,
+            )),
             "one_of" => {
-                let code = Code::unquoted(attr.expr()?, self.scope, errors)?;
+                let code = Code::unquoted(expr, self.scope, errors)?;
                 if let (Some(reveal), true) = (reveal, code.reads_self) {
                     return errors.none(
                         &reveal.key,
                         "`reveal` sends the choices before there is a reply, so they cannot read `self`",
                     );
                 }
-                let choices = if code.words == "context" { "the allowed values" } else { &code.words };
                 Some(Check {
                     reveal: reveal.is_some(),
-                    ..named(format!("must be one of {choices}"), Test::OneOf(code))
+                    ..compared(code, "be one of", "the allowed values", Test::OneOf)
                 })
             }
             _ => {
-                let expr = attr.expr()?;
                 let function = Code::unquoted(expr, self.scope, errors)?;
-                let infers = matches!(expr, Expr::Closure(closure) if !matches!(closure.inputs.first(), Some(syn::Pat::Type(_))));
                 let guards_safety = function
                     .source
                     .split(|c: char| !c.is_alphanumeric() && c != '_')
@@ -242,7 +250,14 @@ impl Reader<'_> {
                 } else {
                     format!("must pass the check {name}")
                 };
-                let check = self.check(attr, name, words, options, Test::Call { function, infers });
+                let told = Told { name, words, constants: Vec::new() };
+                let check = self.check(
+                    attr,
+                    options,
+                    told,
+                    function.source.clone(),
+                    Test::Call(function, Callee::of(expr)),
+                );
                 Some(Check {
                     on_fail: options.on_fail.unwrap_or(if guards_safety {
                         OnFail::Reject
@@ -285,7 +300,7 @@ impl Reader<'_> {
         }
         let name = name.unraw().to_string();
         if self.checks.iter().any(|check| {
-            check.name == name && check.variant == self.variant && matches!(check.test, Test::Rule { .. })
+            check.name == name && check.variant == self.variant && matches!(check.test, Test::Rule(..))
         }) {
             errors.at(
                 &attr.key,
@@ -297,58 +312,32 @@ impl Reader<'_> {
         // Without its `when`, a `require` could name what that binds.
         let (when, require) =
             (when.map_or(Some(None), |when| when.map(Some))?, require.filter(|_| is_whole)??);
-        let words = match &when {
-            Some(when) => format!("if {}, then {}", without_bindings(&when.words), require.words),
-            None => format!("must satisfy {}", require.words),
+        let written = |key| parts.all().find(|attr| attr.name == key).and_then(Attr::expr);
+        let (premise, demand, mut voice) = (written("when"), written("require")?, Words::new(self.scope));
+        let words = match premise {
+            Some(premise) => format!("if {}, then {}", voice.of_when(premise), voice.of(demand)),
+            None => format!("must satisfy {}", voice.of(demand)),
         };
-        let written = parts.all().find(|attr| attr.name == "when").and_then(Attr::expr);
-        let conditions = written.map_or_else(Vec::new, |when| conditions(when, self.scope));
-        Some(Check {
-            field,
-            ..self.check(attr, name, words, &options, Test::Rule { when, conditions, require })
-        })
+        let source = when.map_or_else(String::new, |when| when.source + " => ") + &require.source;
+        let conditions = premise.into_iter().flat_map(conjuncts).map(|part| Condition::new(part, self.scope));
+        let test = Test::Rule(conditions.collect(), Condition::new(demand, self.scope));
+        let told = Told { name, words, constants: voice.constants };
+        Some(Check { field, ..self.check(attr, &options, told, source, test) })
     }
 
     fn field_named(&self, at: &Attr) -> Option<usize> {
         let written = at.expr()?.to_token_stream();
-        let token = written
-            .clone()
-            .into_iter()
-            .last()
-            .filter(|_| spelling(written.clone()).trim_start_matches("self . ").split(' ').count() == 1);
+        let token = match &written.clone().into_iter().collect::<Vec<_>>()[..] {
+            [token] => Some(token.clone()),
+            [TokenTree::Ident(base), dot, token] if base == "self" && is_punct(Some(dot), '.') => {
+                Some(token.clone())
+            }
+            _ => None,
+        };
         let Some(token) = token else {
             return self.errors.none(written, "`at` names one field, as in `at = total`");
         };
         let (member, _) = Scope { members: self.live, ..self.scope }.member(&token, self.errors)?;
         self.live.iter().position(|live| super::code::member_name(live) == super::code::member_name(member))
     }
-}
-
-/// The function that a `check` is, or that its closure calls.
-fn function_name(expr: &Expr) -> Option<String> {
-    match peel(expr) {
-        Expr::Path(path) => Some(path.path.segments.last()?.ident.unraw().to_string())
-            .filter(|name| name != "Ok" && name != "Err"),
-        Expr::Closure(closure) => function_name(&closure.body),
-        Expr::Call(call) => function_name(&call.func),
-        Expr::Block(block) => match block.block.stmts.last()? {
-            syn::Stmt::Expr(last, None) => function_name(last),
-            _ => None,
-        },
-        _ => None,
-    }
-}
-
-/// A condition's words, with each `let Some(x) = field` said as JSON would have it.
-fn without_bindings(words: &str) -> String {
-    let plain = |part: &str| match part.strip_prefix("let Some(").and_then(|rest| rest.split_once(") = ")) {
-        Some((name, value))
-            if value.trim_end_matches('\0').ends_with(&format!(".{name}")) && !name.contains('_') =>
-        {
-            format!("{value} is not null")
-        }
-        Some((name, value)) => format!("{value} is not null (call it {})", name.trim_start_matches("ref ")),
-        None => part.to_owned(),
-    };
-    words.split(" && ").map(plain).collect::<Vec<_>>().join(" && ")
 }

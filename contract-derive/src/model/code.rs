@@ -1,12 +1,15 @@
-//! The user's expressions: checked for the names that they use, made fit to expand, and put into words.
+//! The user's expressions: checked for the names that they use, and made fit to expand.
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Expr, Lit, Member};
 
+use super::origin::{Origin, is_repeatable, points_at_place};
+use super::spelling::spelling;
 use crate::attrs::{Attr, peel};
 use crate::errors::{Errors, suggestion};
+use crate::tokens::{field_access, flat, is_punct, is_qualified, is_word, unraw};
 
 /// What an expression may name.
 #[derive(Clone, Copy)]
@@ -16,50 +19,19 @@ pub struct Scope<'a> {
     pub members: &'a [Member],
     /// Fields are then bound by a pattern, and `self.field` is rewritten to that binding.
     pub in_variant: bool,
+    /// Whether those fields are on the wire, as they are not with `via`.
+    pub is_on_wire: bool,
 }
 
 pub struct Code {
     pub tokens: TokenStream,
     pub origin: Origin,
+    pub points_at_place: bool,
+    pub is_repeatable: bool,
     pub reads_self: bool,
     pub reads_context: bool,
-    /// For the model and for messages. See the runtime's `Rule::in_words`.
-    pub words: String,
     /// The tokens in one spelling, whatever the compiler and the white space.
     pub source: String,
-}
-
-/// Where an expression's value lives, as far as its form tells.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Origin {
-    /// In `ctx`, `self` or a static, as with `&ctx.docs[0]`.
-    Place,
-    /// There too, if its type is a reference: `place.get(…)`.
-    LookUp,
-    /// Maybe in a temporary.
-    Computed,
-}
-
-impl Origin {
-    fn of(expr: &Expr) -> Self {
-        let base = match peel(expr) {
-            Expr::Path(_) => return Self::Place,
-            Expr::Field(field) => &field.base,
-            Expr::Index(index) => &index.expr,
-            Expr::Reference(reference) => &reference.expr,
-            Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr, .. }) => expr,
-            Expr::MethodCall(call) if call.method == "get" && Self::of(&call.receiver) == Self::Place => {
-                return Self::LookUp;
-            }
-            Expr::MethodCall(call)
-                if ["as_str", "as_slice", "as_deref", "as_ref"].iter().any(|name| call.method == name) =>
-            {
-                &call.receiver
-            }
-            _ => return Self::Computed,
-        };
-        if Self::of(base) == Self::Place { Self::Place } else { Self::Computed }
-    }
 }
 
 pub fn member_name(member: &Member) -> String {
@@ -74,34 +46,10 @@ pub fn binding(member: &Member) -> Ident {
     format_ident!("__field_{}", member_name(member), span = Span::mixed_site())
 }
 
-pub fn is_punct(token: Option<&TokenTree>, character: char) -> bool {
-    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == character)
-}
-
-/// Whether the token at `at` follows a `.` or a `::`, and so is no variable.
-fn is_qualified(tokens: &[TokenTree], at: usize) -> bool {
-    let back = |steps: usize| at.checked_sub(steps).and_then(|index| tokens.get(index));
-    (is_punct(back(1), '.') && !is_punct(back(2), '.')) || (is_punct(back(1), ':') && is_punct(back(2), ':'))
-}
-
-/// The field that `tokens` begin by reading, as in `.name` or `.0`, unless that is a method.
-fn field_access(tokens: &[TokenTree]) -> Option<&TokenTree> {
-    let is_call = matches!(tokens.get(2), Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis)
-        || (is_punct(tokens.get(2), ':') && is_punct(tokens.get(3), ':'));
-    tokens.get(1).filter(|name| {
-        is_punct(tokens.first(), '.')
-            && !is_call
-            && !matches!(name, TokenTree::Punct(_) | TokenTree::Group(_))
-    })
-}
-
-fn unraw(token: &TokenTree) -> String {
-    token.to_string().trim_start_matches("r#").to_owned()
-}
-
 /// The expression of an attribute that is evaluated with no value and no context at hand.
 pub fn standalone<'a>(attr: &'a Attr, errors: &Errors) -> Option<&'a Expr> {
-    let (expr, scope) = (attr.expr()?, Scope { has_context: true, members: &[], in_variant: false });
+    let (expr, scope) =
+        (attr.expr()?, Scope { has_context: true, members: &[], in_variant: false, is_on_wire: false });
     match Code::new(expr, scope, &Errors::default()) {
         Some(code) if !code.reads_self && !code.reads_context => Some(expr),
         _ => errors.none(
@@ -117,9 +65,10 @@ impl Code {
         let mut code = Self {
             tokens: TokenStream::new(),
             origin: Origin::of(expr),
+            points_at_place: points_at_place(expr),
+            is_repeatable: is_repeatable(expr),
             reads_self: false,
             reads_context: false,
-            words: in_words(written.clone()),
             source: spelling(written.clone()),
         };
         code.tokens = code.rewrite(written, scope, errors);
@@ -132,6 +81,22 @@ impl Code {
             return errors.none(text, "this takes Rust code, not a string; leave out the quotes");
         }
         Self::new(expr, scope, errors)
+    }
+
+    /// For a value that is compared with a field. Nothing tells the compiler its type, and bare integers are `i32`.
+    pub fn with_room_for_integers(self) -> Self {
+        let is_untyped = |token: &TokenTree| match token {
+            TokenTree::Literal(number) => {
+                matches!(Lit::new(number.clone()), Lit::Int(number) if number.suffix().is_empty())
+            }
+            TokenTree::Ident(_) => is_word(token, &["vec", "iter", "into_iter"]),
+            _ => true,
+        };
+        if flat(self.tokens.clone()).iter().all(is_untyped) {
+            Self { tokens: widened(self.tokens), ..self }
+        } else {
+            self
+        }
     }
 
     fn rewrite(&mut self, tokens: TokenStream, scope: Scope<'_>, errors: &Errors) -> TokenStream {
@@ -194,79 +159,25 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn brackets(delimiter: Delimiter) -> (&'static str, &'static str) {
-    match delimiter {
-        Delimiter::Parenthesis => ("(", ")"),
-        Delimiter::Bracket => ("[", "]"),
-        Delimiter::Brace => ("{ ", " }"),
-        Delimiter::None => ("", ""),
-    }
-}
-
-pub fn spelling(tokens: TokenStream) -> String {
-    let mut tokens: Vec<_> = tokens.into_iter().collect();
-    tokens.pop_if(|last| is_punct(Some(last), ','));
-    let part = |token: &TokenTree| match token {
-        TokenTree::Group(group) => {
-            let (open, close) = brackets(group.delimiter());
-            format!("{open}{}{close}", spelling(group.stream()))
-        }
-        other => other.to_string(),
-    };
-    tokens.iter().map(part).collect::<Vec<_>>().join(" ")
-}
-
-/// The tokens as a person would space them, with field chains and paths between NULs.
-fn in_words(tokens: TokenStream) -> String {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    let (mut out, mut at) = (String::new(), 0);
-    // Whether an operand has just ended, so that an operator here is a binary one.
-    let mut after_operand = false;
-    while let Some(token) = tokens.get(at) {
-        at += 1;
-        let mut operand = match token {
-            TokenTree::Punct(first) => {
-                let (mut operator, mut last) = (first.as_char().to_string(), first);
-                while let (Spacing::Joint, Some(TokenTree::Punct(next))) = (last.spacing(), tokens.get(at)) {
-                    operator.push(next.as_char());
-                    (last, at) = (next, at + 1);
-                }
-                out += &match operator.as_str() {
-                    "," | ":" | ";" => format!("{operator} "),
-                    "&" | "*" if !after_operand => String::new(),
-                    "." | "::" | ".." | "..=" | "?" | "!" => operator,
-                    _ if after_operand => format!(" {operator} "),
-                    _ => operator,
-                };
-                after_operand = false;
-                continue;
-            }
+/// `tokens`, with a suffix on each integer that is too large for an `i32`.
+fn widened(tokens: TokenStream) -> TokenStream {
+    let widen = |token: TokenTree| {
+        let mut wide = match &token {
             TokenTree::Group(group) => {
-                let (open, close) = brackets(group.delimiter());
-                after_operand &= group.delimiter() == Delimiter::Brace;
-                format!("{open}{}{close}", in_words(group.stream()))
+                TokenTree::from(Group::new(group.delimiter(), widened(group.stream())))
             }
-            other => unraw(other).replace('\0', ""),
+            TokenTree::Literal(number) => {
+                let Lit::Int(number) = Lit::new(number.clone()) else { return token };
+                match (number.base10_parse::<i32>(), number.base10_parse(), number.base10_parse()) {
+                    (Err(_), Ok(signed), _) => Literal::i128_suffixed(signed).into(),
+                    (Err(_), _, Ok(unsigned)) => Literal::u128_suffixed(unsigned).into(),
+                    _ => return token,
+                }
+            }
+            _ => return token,
         };
-        if operand == "self" && field_access(&tokens[at..]).is_some() {
-            while let Some(field) = field_access(&tokens[at..]) {
-                (operand, at) = (format!("{operand}.{}", unraw(field)), at + 2);
-            }
-            operand = format!("\0{operand}\0");
-        } else if operand == "ctx" && !is_qualified(&tokens, at - 1) {
-            operand = "context".into();
-        } else if let TokenTree::Ident(_) = token {
-            while let (true, Some(TokenTree::Ident(next))) =
-                (is_punct(tokens.get(at), ':') && is_punct(tokens.get(at + 1), ':'), tokens.get(at + 2))
-            {
-                (operand, at) = (format!("{operand}::{}", next.unraw()), at + 3);
-            }
-            if operand.contains("::") {
-                operand = format!("\0{operand}\0");
-            }
-        }
-        out.extend([if after_operand { " " } else { "" }, &operand]);
-        after_operand = true;
-    }
-    out
+        wide.set_span(token.span());
+        wide
+    };
+    tokens.into_iter().map(widen).collect()
 }

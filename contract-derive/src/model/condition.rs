@@ -1,12 +1,14 @@
 //! A rule's `when`, as conditions that nest. So `let` chains work in every edition.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{BinOp, Expr};
 
-use super::code::{Code, Scope, is_punct};
+use super::code::{Code, Scope};
 use crate::attrs::peel;
 use crate::errors::Errors;
+use crate::tokens::{flat, is_punct, is_word};
 
 pub struct Condition {
     /// What follows `if`.
@@ -15,24 +17,55 @@ pub struct Condition {
     pub lent: Vec<Ident>,
 }
 
-/// The operands of `&&`. `when` has been found sound already.
-pub fn conditions(when: &Expr, scope: Scope<'_>) -> Vec<Condition> {
-    let code = |expr| Code::new(expr, scope, &Errors::default()).map(|code| code.tokens);
+/// The operands of `&&`.
+pub fn conjuncts(when: &Expr) -> Vec<&Expr> {
     match peel(when) {
         Expr::Binary(both) if matches!(both.op, BinOp::And(_)) => {
-            [&both.left, &both.right].into_iter().flat_map(|part| conditions(part, scope)).collect()
+            [&both.left, &both.right].into_iter().flat_map(|part| conjuncts(part)).collect()
         }
-        Expr::Let(syn::ExprLet { let_token, pat, expr, .. }) => {
-            // A field cannot be moved out of `&self`, so it is matched by reference.
-            let lent = bindings(pat.to_token_stream()).filter(|_| is_own_field(expr)).unwrap_or_default();
-            let (borrow, value) = ((!lent.is_empty()).then(|| quote!(&)), code(expr));
-            vec![Condition { tokens: quote!(#let_token #pat = #borrow (#value)), lent }]
-        }
-        other => {
-            let test = code(other);
-            vec![Condition { tokens: quote!((#test)), lent: Vec::new() }]
+        _ => vec![when],
+    }
+}
+
+impl Condition {
+    /// `expr` has been found sound already.
+    pub fn new(expr: &Expr, scope: Scope<'_>) -> Self {
+        let code = |expr| Code::new(expr, scope, &Errors::default()).map(|code| code.tokens);
+        match peel(expr) {
+            Expr::Let(syn::ExprLet { let_token, pat, expr, .. }) => {
+                // A field cannot be moved out of `&self`, so it is matched by reference.
+                let lent = bindings(pat.to_token_stream()).filter(|_| is_own_field(expr)).unwrap_or_default();
+                let (borrow, value) = ((!lent.is_empty()).then(|| quote!(&)), code(expr));
+                Self { tokens: quote!(#let_token #pat = #borrow (#value)), lent }
+            }
+            other => {
+                let (test, span) = (code(other), Span::call_site().located_at(other.span()));
+                let proof = may_be_no_bool(other).then(|| quote_spanned!(span=> __p::Condition::holds));
+                Self { tokens: quote_spanned!(span=> #proof(#test)), lent: Vec::new() }
+            }
         }
     }
+}
+
+/// Whether to ask for a `bool` in our own words: not where it plainly is one, or becomes one only by inference.
+fn may_be_no_bool(expr: &Expr) -> bool {
+    let infers =
+        |token: &TokenTree| is_word(token, &["parse", "into", "try_into", "from_str", "default", "Ok"]);
+    let is_arithmetic =
+        |op| matches!(op, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_) | BinOp::Rem(_));
+    let may_be_other = match expr {
+        Expr::Binary(binary) => is_arithmetic(binary.op),
+        _ => matches!(
+            expr,
+            Expr::Field(_)
+                | Expr::Index(_)
+                | Expr::Path(_)
+                | Expr::MethodCall(_)
+                | Expr::Call(_)
+                | Expr::Assign(_)
+        ),
+    };
+    may_be_other && !flat(expr.to_token_stream()).iter().any(infers)
 }
 
 fn is_own_field(expr: &Expr) -> bool {

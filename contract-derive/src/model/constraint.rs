@@ -1,12 +1,13 @@
 //! The attributes of the schema gate.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenTree};
 use quote::ToTokens;
-use syn::{Expr, Lit, RangeLimits, UnOp};
+use syn::{BinOp, Expr, Lit, RangeLimits, UnOp};
 
 use crate::attrs::{Attr, peel};
 use crate::errors::Errors;
 use crate::pattern::Pattern;
+use crate::tokens::flat;
 
 pub struct Constraint {
     pub key: Ident,
@@ -50,7 +51,7 @@ pub enum Bound {
 
 pub enum Count {
     Literal(usize),
-    Constant { expr: Box<Expr>, less_one: bool },
+    Constant { expr: Box<Expr>, is_typed: bool, less_one: bool },
 }
 
 const FORMATS: [(&str, &str); 10] = [
@@ -119,11 +120,23 @@ fn literal_digits(expr: &Expr) -> Option<String> {
     }
 }
 
-fn flat(tokens: TokenStream) -> Vec<TokenTree> {
-    let parts = tokens.into_iter().flat_map(|token| {
-        if let TokenTree::Group(group) = token { flat(group.stream()) } else { vec![token] }
-    });
-    parts.collect()
+/// Whether the type of a number comes from bare literals alone. If so, whether they are floats.
+fn untyped(expr: &Expr) -> Option<bool> {
+    let of_block = |block: &syn::Block| match block.stmts.last()? {
+        syn::Stmt::Expr(last, None) => untyped(last),
+        _ => None,
+    };
+    match peel(expr) {
+        Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => number.suffix().is_empty().then_some(false),
+        Expr::Lit(syn::ExprLit { lit: Lit::Float(number), .. }) => number.suffix().is_empty().then_some(true),
+        Expr::Unary(unary) => untyped(&unary.expr),
+        Expr::Binary(shift) if matches!(shift.op, BinOp::Shl(_) | BinOp::Shr(_)) => untyped(&shift.left),
+        Expr::Binary(binary) => Some(untyped(&binary.left)? | untyped(&binary.right)?),
+        Expr::Block(block) => of_block(&block.block),
+        Expr::If(choice) => of_block(&choice.then_branch).and(untyped(&choice.else_branch.as_ref()?.1)),
+        Expr::Match(choice) => choice.arms.iter().try_fold(false, |_, arm| untyped(&arm.body)),
+        _ => None,
+    }
 }
 
 fn bound(expr: &Expr, errors: &Errors) -> Option<Bound> {
@@ -143,11 +156,10 @@ fn bound(expr: &Expr, errors: &Errors) -> Option<Bound> {
     {
         return errors.none(name, "a bound goes into the schema, so it is a literal or a constant; to compare with other data, use `rule(…)`");
     }
-    if tokens.iter().any(|token| matches!(token, TokenTree::Ident(_))) {
-        return Some(Bound::Constant(expr.clone()));
-    }
-    let is_float = tokens.iter().any(|token| matches!(token, TokenTree::Literal(number) if matches!(Lit::new(number.clone()), Lit::Float(_))));
-    Some(Bound::Untyped { expr: expr.clone(), is_float })
+    Some(match untyped(expr) {
+        Some(is_float) => Bound::Untyped { expr: expr.clone(), is_float },
+        None => Bound::Constant(expr.clone()),
+    })
 }
 
 fn range(expr: &Expr, errors: &Errors) -> Option<Kind> {
@@ -201,9 +213,9 @@ fn count(expr: &Expr, less_one: bool, errors: &Errors) -> Option<Count> {
                 Err(_) => errors.none(expr, "a length is a whole number, from 0 up"),
             }
         }
-        Bound::Constant(expr) | Bound::Untyped { expr, .. } => {
-            Some(Count::Constant { expr: expr.into(), less_one })
-        }
+        Bound::Untyped { is_float: true, .. } => errors.none(expr, "a length is a whole number, from 0 up"),
+        Bound::Untyped { expr, .. } => Some(Count::Constant { expr: expr.into(), is_typed: false, less_one }),
+        Bound::Constant(expr) => Some(Count::Constant { expr: expr.into(), is_typed: true, less_one }),
     }
 }
 

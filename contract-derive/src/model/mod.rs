@@ -1,21 +1,27 @@
 //! One checked description of the type. Wire names, presence and bounds are settled here, once.
 
 mod body;
+mod callee;
 mod case;
 mod check;
 mod code;
 mod condition;
 mod constraint;
+mod origin;
+mod spelling;
 mod union;
+mod words;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::{DeriveInput, Expr, Generics, Type};
 
-pub use body::{Body, Fallback, Field, Presence, Style, holds_option};
-pub use check::{Check, Test};
-pub use code::{Code, Origin, binding, member_name};
+pub use body::{Body, Fallback, Field, Presence, Style};
+pub use callee::Callee;
+pub use check::{Check, OnFail, Test};
+pub use code::{Code, binding, member_name};
 pub use constraint::{Bound, Constraint, Count, Kind, Within};
+pub use origin::Origin;
 pub use union::{Tagging, Variant};
 
 use crate::attrs::Attrs;
@@ -161,6 +167,13 @@ fn ignores_unknown(attrs: &Attrs, errors: &Errors) -> bool {
     ignore.is_some()
 }
 
+/// Refuses an `ignore_unknown` that would do nothing.
+fn refuse_opening(attrs: &Attrs, reason: &str, errors: &Errors) {
+    if let Some(attr) = attrs.all().find(|attr| attr.name == "ignore_unknown") {
+        errors.at(&attr.key, format!("`ignore_unknown` opens an object, and {reason}; put it on each struct or variant that has named fields"));
+    }
+}
+
 impl Builder<'_> {
     fn structure(&mut self, fields: &syn::Fields, attrs: &Attrs, doubtful: bool) -> Data {
         let errors = self.errors;
@@ -168,7 +181,11 @@ impl Builder<'_> {
             (case::Case::given(attrs, "rename_all", errors), ignores_unknown(attrs, errors));
         let mut body =
             self.body(fields, &body::Surroundings { attrs, variant: None, case, ignore_unknown, doubtful });
-        match (attrs.one("transparent", errors), &body.fields[..]) {
+        let transparent = attrs.one("transparent", errors);
+        if body.style != Style::Record || transparent.is_some() {
+            refuse_opening(attrs, "this struct has no keys of its own", errors);
+        }
+        match (transparent, &body.fields[..]) {
             (None, _) if body.style == Style::Newtype => return Data::Wrapper(body),
             (None, _) => {}
             (Some(_), [Field { presence: Presence::Required, .. }]) => return Data::Wrapper(body),
@@ -205,7 +222,12 @@ impl Builder<'_> {
     /// Reads the attributes of a type that has no body of its own. `self.` reaches `members`.
     fn whole_type(&mut self, members: &[syn::Member], attrs: &Attrs, doubtful: bool) -> Vec<Constraint> {
         let mut reader = check::Reader {
-            scope: code::Scope { has_context: self.has_context, members, in_variant: false },
+            scope: code::Scope {
+                has_context: self.has_context,
+                members,
+                in_variant: false,
+                is_on_wire: members.is_empty(),
+            },
             variant: None,
             field: None,
             projection: None,

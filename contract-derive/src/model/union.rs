@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 
 use super::body::Surroundings;
 use super::case::Case;
-use super::{Body, Builder, Data, Presence, Style, ignores_unknown};
+use super::{Body, Builder, Data, Presence, Style, ignores_unknown, refuse_opening};
 use crate::attrs::Attrs;
 use crate::attrs::keys::VARIANT;
 use crate::errors::Errors;
@@ -75,6 +75,8 @@ impl Builder<'_> {
         let (case, field_case) =
             (Case::given(attrs, "rename_all", errors), Case::given(attrs, "rename_all_fields", errors));
         let ignore_unknown = ignores_unknown(attrs, errors);
+        // A tag stands in an object, which any variant can open.
+        let has_tag = attrs.all().any(|attr| attr.name == "tag") || doubtful;
         let (mut variants, mut names) = (Vec::<Variant>::new(), std::collections::HashMap::new());
         for (index, declared) in data.variants.iter().enumerate() {
             let before = errors.count();
@@ -92,6 +94,9 @@ impl Builder<'_> {
                 body.check_keys(tag, errors);
             } else if tag.is_some() {
                 share_object(&mut body, declared, errors);
+            }
+            if !has_tag && body.style != Style::Record {
+                refuse_opening(&own, "this variant has no keys of its own", errors);
             }
             let (rename, written) = (own.string("rename", errors), declared.ident.unraw().to_string());
             let name = rename.as_ref().map_or_else(
@@ -122,6 +127,9 @@ impl Builder<'_> {
             for variant in variants.iter().filter(|variant| variant.role.is_none()) {
                 errors.at(&variant.ident, "other variants have roles, so this one needs one: `success`, `abstention`, `refusal` or `error`");
             }
+        }
+        if !has_tag && variants.iter().all(|variant| variant.body.style != Style::Record) {
+            refuse_opening(attrs, "no variant has keys of its own", errors);
         }
         match &mut tagging {
             Tagging::External if variants.iter().all(|variant| variant.body.style == Style::Unit) => {

@@ -178,3 +178,14 @@ fn a_hyphen_beside_a_class_is_exported_as_itself() {
         [true, true, false]
     );
 }
+
+#[test]
+fn a_bound_may_be_a_non_zero_constant() {
+    const MOST: std::num::NonZero<u8> = std::num::NonZero::new(3).unwrap();
+
+    #[derive(Contract)]
+    struct Reply(#[contract(range = ..=MOST)] u8, #[contract(len = ..MOST)] String);
+
+    refuses::<Reply>(r#"[3,"ab"]"#, &[]);
+    refuses::<Reply>(r#"[4,"abc"]"#, &["$[0] maximum", "$[1] maxLength"]);
+}

@@ -204,3 +204,15 @@ fn equals_sees_through_references_and_types() {
     assert_eq!(read(r#"{"id":"a","count":1,"tags":["t"],"share":0.5,"agreed":true}"#), [""; 0]);
     assert_eq!(read(r#"{"id":"b","count":2,"tags":["u"],"share":0.25,"agreed":false}"#).len(), 10);
 }
+
+#[test]
+fn a_projection_onto_a_type_parameter_needs_only_a_bound() {
+    #[derive(Contract)]
+    struct Cited<T: contract_core::Accepts<str>> {
+        text: String,
+        #[contract(context = &self.text)]
+        part: T,
+    }
+
+    refuses::<Cited<Quote>>(r#"{"text":"abc","part":"x"}"#, &["$.part quote_of"]);
+}

@@ -2,12 +2,17 @@
 
 #![deny(warnings)]
 
+mod choices;
 mod constraints;
 mod contexts;
+mod defaults;
 mod generics;
 mod like_serde;
+mod macros;
 mod metadata;
 mod rules;
+mod spellings;
+mod words;
 
 use contract_core::{Accepts, Contract, Failure, NoContext};
 

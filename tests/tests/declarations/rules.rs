@@ -145,3 +145,49 @@ fn on_fail_and_message_reach_the_checks_of_their_own_attribute() {
     assert_eq!(failure(" ", "example.com").violations()[0].message().to_string(), "say something");
     assert_eq!(failure(" ", "example.org").kind(), FailureKind::Policy);
 }
+
+#[test]
+fn a_function_gets_the_option_or_what_it_holds_however_the_type_is_spelt() {
+    type Note = Option<String>;
+
+    fn given(note: &Note) -> Result<(), &'static str> {
+        note.as_ref().map(drop).ok_or("none")
+    }
+
+    #[derive(Contract)]
+    struct Reply {
+        #[contract(check = lowercase, check = given)]
+        alias: Note,
+        #[contract(each(check = lowercase))]
+        items: Vec<Note>,
+        #[contract(check = lowercase)]
+        inner: Option<Sensitive<String>>,
+        #[contract(check = lowercase, check = given)]
+        outer: Sensitive<Note>,
+        #[contract(optional, check = lowercase)]
+        twice: Option<Option<Box<str>>>,
+    }
+
+    let text = |value| {
+        format!(r#"{{"alias":{value},"items":[{value}],"inner":{value},"outer":{value},"twice":{value}}}"#)
+    };
+    refuses::<Reply>(&text(r#""a""#), &[]);
+    refuses::<Reply>(&text("null"), &["$.alias given", "$.outer given"]);
+    assert_eq!(found(Reply::from_json(text(r#""A""#))).len(), 5);
+}
+
+#[test]
+fn a_ready_made_check_passes_none() {
+    #[derive(Contract)]
+    struct Reply(
+        #[contract(check = |total| checks::number_in(*total, "5"))] Option<f64>,
+        #[contract(check = |day| checks::date_in(day, "5 May 2024"))] Option<String>,
+        #[contract(check = |url| checks::url_within(url, ["example.com"]))] Option<Sensitive<String>>,
+        #[contract(check = |ids| checks::unique_by(ids, |id| *id))] Option<Vec<u8>>,
+    );
+
+    refuses::<Reply>("[null,null,null,null]", &[]);
+    refuses::<Reply>(r#"[5,"2024-05-05","https://example.com",[1]]"#, &[]);
+    let all = ["$[0] number_in", "$[1] date_in", "$[2] url_within", "$[3] unique_by"];
+    refuses::<Reply>(r#"[6,"2024-05-06","https://example.org",[1,1]]"#, &all);
+}

@@ -8,7 +8,7 @@ use crate::types::parsed_type;
 parsed_type!(NaiveDate, DATE, str::parse::<NaiveDate>, |value| format!("{value:?}"));
 parsed_type!(NaiveTime, LOCAL_TIME, str::parse::<NaiveTime>, |value| format!("{value:?}"));
 parsed_type!(NaiveDateTime, LOCAL_DATE_TIME, str::parse::<NaiveDateTime>, |value| format!("{value:?}"));
-parsed_type!(DateTime<FixedOffset>, INSTANT, with_offset, |value| format!("{value:?}"));
+parsed_type!(DateTime<FixedOffset>, INSTANT, with_offset, |value| format!("{value:?}"), equal_as: DateTime<Utc>);
 parsed_type!(DateTime<Utc>, INSTANT, in_utc, |value| format!("{value:?}"));
 
 impl crate::checks::Date for NaiveDate {}

@@ -4,8 +4,8 @@ use rust_decimal::Decimal;
 
 use crate::encode::{Reflect, View};
 use crate::json::Number;
-use crate::shape::{Bound, Constant, Exact, Shape};
-use crate::supports::{self, Compare, Supports, supports};
+use crate::shape::{Bound, Constant, Exact, Numeric, Shape};
+use crate::supports::{self, Compare, Leaf, Supports, supports};
 use crate::types::leaf;
 
 leaf!(Decimal, Shape::Decimal, |decoder, constraints| {
@@ -16,7 +16,7 @@ leaf!(Decimal, Shape::Decimal, |decoder, constraints| {
 });
 
 impl Supports<supports::Number> for Decimal {
-    const NUMBER: &'static Shape = &Shape::Decimal;
+    const LEAF: Leaf = Leaf::number(&Shape::Decimal);
 }
 supports!([] Decimal: Compare<supports::Number>);
 
@@ -41,6 +41,9 @@ fn exactly(number: &Number<'_>) -> Option<Decimal> {
     }
     Some(value)
 }
+
+#[diagnostic::do_not_recommend]
+impl Numeric for Decimal {}
 
 impl Constant<Decimal> {
     /// The constant as a bound.

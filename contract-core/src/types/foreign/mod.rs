@@ -29,7 +29,7 @@ const _: () = {
     // Its order is kept, so it is written as a list is.
     super::list::collection!(
         [S] IndexSet<T, S> where [T: Eq + Hash, S: BuildHasher + Default], List, implied: &[Constraint::Unique],
-        step: |index, _| crate::semantic::Step::Index(index),
+        step: |index, _, _| crate::semantic::Step::Index(index),
         decode: |decoder, constraints| decoder.set::<T, Self>(Self::SHAPE, constraints, Self::len)
     );
 };

@@ -1,7 +1,13 @@
 //! Which attribute fits which type. Traits decide, so that aliases and newtypes work.
 
+mod leaf;
+mod literal;
+
 use std::fmt::Display;
 use std::marker::PhantomData;
+
+pub use leaf::Leaf;
+pub use literal::FromLiteral;
 
 use crate::decode::Declared;
 use crate::encode::{Reflect, same_value};
@@ -9,8 +15,8 @@ use crate::shape::Shape;
 
 /// The type can have the attributes that `Ability` stands for.
 pub trait Supports<Ability> {
-    /// For numbers, the shape of the number that is reached.
-    const NUMBER: &'static Shape = &Shape::Any;
+    /// What is known of the type that is reached.
+    const LEAF: Leaf = Leaf::PLAIN;
 }
 
 pub struct Length;
@@ -36,12 +42,12 @@ macro_rules! attribute_traits {
     ($($name:ident($ability:ty) $message:literal $note:literal;)*) => {$(
         #[diagnostic::on_unimplemented(message = $message, label = "does not apply to this type", note = $note)]
         pub trait $name {
-            const NUMBER: &'static Shape;
+            const LEAF: Leaf;
         }
 
         #[diagnostic::do_not_recommend]
         impl<T: Supports<$ability> + ?Sized> $name for T {
-            const NUMBER: &'static Shape = T::NUMBER;
+            const LEAF: Leaf = T::LEAF;
         }
     )*};
 }
@@ -57,19 +63,19 @@ attribute_traits! {
 }
 
 pub const fn has_length<T: HasLength>(_: PhantomData<T>) -> &'static Shape {
-    T::NUMBER
+    T::LEAF.number
 }
 
 pub const fn is_text<T: IsText>(_: PhantomData<T>) -> &'static Shape {
-    T::NUMBER
+    T::LEAF.number
 }
 
 pub const fn is_number<T: IsNumber>(_: PhantomData<T>) -> &'static Shape {
-    T::NUMBER
+    T::LEAF.number
 }
 
 pub const fn is_list<T: IsList>(_: PhantomData<T>) -> &'static Shape {
-    T::NUMBER
+    T::LEAF.number
 }
 
 #[diagnostic::on_unimplemented(
@@ -79,16 +85,16 @@ pub const fn is_list<T: IsList>(_: PhantomData<T>) -> &'static Shape {
     note = "`len` applies to strings and collections, `pattern` and `format` to strings, and `range` to numbers"
 )]
 pub trait Holds<Ability> {
-    const NUMBER: &'static Shape;
+    const LEAF: Leaf;
 }
 
 #[diagnostic::do_not_recommend]
 impl<Ability, T: Supports<Ability> + ?Sized> Holds<Ability> for T {
-    const NUMBER: &'static Shape = T::NUMBER;
+    const LEAF: Leaf = T::LEAF;
 }
 
 pub const fn holds<Ability, T: Holds<Ability>>(_: PhantomData<T>) -> &'static Shape {
-    T::NUMBER
+    T::LEAF.number
 }
 
 /// A type that can be the key of a map in a contract: a string, an integer, a unit enum, or a newtype of one.
@@ -108,6 +114,8 @@ impl<T: Declared + Supports<Key>> MapKey for T {}
     note = "a type of your own needs `#[derive(Contract)]`; or compare in `rule(name, require = …)` on the type"
 )]
 pub trait ComparesWith<Rhs: ?Sized, Class> {
+    const LEAF: Leaf;
+
     fn same_as(&self, other: &Rhs) -> bool;
 }
 
@@ -117,9 +125,29 @@ where
     T: Reflect + Supports<Compare<Class>> + ?Sized,
     Rhs: Reflect + Supports<Compare<Class>> + ?Sized,
 {
+    const LEAF: Leaf = <T as Supports<Compare<Class>>>::LEAF;
+
     #[inline]
     fn same_as(&self, other: &Rhs) -> bool {
-        same_value(self, other)
+        let leaf = <T as Supports<Compare<Class>>>::LEAF;
+        same_value(self, other) || (leaf.has_spellings() && leaf.identity(&self) == leaf.identity(&other))
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a rule's condition is a `bool`, and this one is `{Self}`",
+    label = "not a condition",
+    note = "compare it with something; for a function that gives a `Result`, use `check = …`"
+)]
+pub trait Condition {
+    fn holds(self) -> bool;
+}
+
+#[diagnostic::do_not_recommend]
+impl Condition for bool {
+    #[inline]
+    fn holds(self) -> bool {
+        self
     }
 }
 
