@@ -36,6 +36,9 @@ pub(super) struct Stored {
     pub schema_fingerprint: String,
     pub rules_fingerprint: String,
     pub rules: Vec<String>,
+    /// They tell a rule that has moved to another type from one whose type is renamed.
+    #[serde(default)]
+    pub types: Vec<String>,
     pub schema: Value,
 }
 
@@ -51,6 +54,7 @@ impl Stored {
             schema_fingerprint: identity.schema_fingerprint().into(),
             rules_fingerprint: identity.rules_fingerprint().into(),
             rules: identity.rules().into(),
+            types: identity.types.iter().map(|&name| name.into()).collect(),
             schema: (entry.schema)(),
         };
         format!("{:#}\n", serde_json::json!(stored))

@@ -13,6 +13,8 @@ pub struct Identity {
     schema_fingerprint: String,
     rules_fingerprint: String,
     rules: Vec<String>,
+    /// The names of the derived types in it.
+    pub(crate) types: Vec<&'static str>,
 }
 
 pub(crate) fn fingerprint(text: &str) -> String {
@@ -67,13 +69,15 @@ impl Identity {
     pub(crate) fn of(shape: &'static Shape) -> Self {
         let (mut rules, mut version) = (Vec::new(), shape.named().and_then(|named| named.version));
         shape.walk(&mut |shape| rules.extend(shape.named().map(lines).unwrap_or_default()));
+        let mut types = Vec::new();
+        shape.walk(&mut |shape| types.extend(shape.named().map(|named| named.name)));
         // `Outcome<Invoice>` and `Vec<Invoice>` change when `Invoice` does.
         if shape.named().is_none_or(|named| !named.arguments.is_empty()) {
             shape.walk(&mut |shape| version = version.or(shape.named().and_then(|named| named.version)));
         }
         let (schema_fingerprint, rules_fingerprint) =
             (fingerprint(&document(shape).to_string()), fingerprint(&rules.join("\n")));
-        Self { name: schema_name(shape).into(), version, schema_fingerprint, rules_fingerprint, rules }
+        Self { name: schema_name(shape).into(), version, schema_fingerprint, rules_fingerprint, rules, types }
     }
 
     /// The type's name, or its `name` attribute.

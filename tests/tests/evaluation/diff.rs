@@ -126,6 +126,12 @@ changes! {
         => { pub struct C { a: Q } pub struct Q { #[contract(not_blank)] x: String } } [
         "safe safe $: the rules' fingerprint differs",
     ];
+    a_rule_that_moves_to_another_type:
+        { pub struct C { a: P, b: Q } pub struct P { #[contract(not_blank, on_fail = review)] x: String } pub struct Q { x: String } }
+        => { pub struct C { a: P, b: Q } pub struct P { x: String } pub struct Q { #[contract(not_blank, on_fail = review)] x: String } } [
+        "safe breaking P.x: rule `not_blank` removed",
+        "breaking safe Q.x: rule `not_blank` added",
+    ];
 }
 
 #[test]

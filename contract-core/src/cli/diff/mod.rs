@@ -140,7 +140,7 @@ fn diff_one(entry: &Entry, old: &Stored) -> Result<(bool, String), Error> {
 fn changes(old: &Stored, new: &Stored) -> Vec<Change> {
     let is_same_schema = old.schema_fingerprint == new.schema_fingerprint;
     let mut of_schema = schema::changes(&old.schema, &new.schema, !is_same_schema);
-    let mut of_rules = rules::changes(&old.rules, &new.rules);
+    let mut of_rules = rules::changes(old, new);
     if of_schema.is_empty() && !is_same_schema {
         let what = "the schema's fingerprint differs, and it allows the same values";
         of_schema.push(Change::new("$", what, Breaks::NOTHING));

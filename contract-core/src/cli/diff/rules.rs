@@ -1,6 +1,6 @@
 //! The changes in what a schema does not show: rules, checks, roles and defaults.
 
-use super::{Breaks, Change};
+use super::{Breaks, Change, Stored};
 
 /// One of the lines of [`Identity::rules`](crate::Identity::rules).
 #[derive(Clone, Copy, PartialEq)]
@@ -56,11 +56,13 @@ impl<'a> Line<'a> {
     }
 }
 
-pub(super) fn changes(old: &[String], new: &[String]) -> Vec<Change> {
+pub(super) fn changes(old: &Stored, new: &Stored) -> Vec<Change> {
     let [mut gone, mut come] =
-        [old, new].map(|lines| lines.iter().map(|line| Line::parse(line)).collect::<Vec<_>>());
-    let [old_types, new_types] =
-        [&gone, &come].map(|lines| lines.iter().map(|line| line.owner().0).collect::<Vec<_>>());
+        [old, new].map(|stored| stored.rules.iter().map(|line| Line::parse(line)).collect::<Vec<_>>());
+    let [old_types, new_types] = [(old, &gone), (new, &come)].map(|(stored, lines)| {
+        let owners = lines.iter().map(|line| line.owner().0);
+        owners.chain(stored.types.iter().map(String::as_str)).collect::<Vec<_>>()
+    });
     take_pairs(&mut gone, &mut come, |old, new| old == new);
     // A type that is only renamed keeps its rules.
     take_pairs(&mut gone, &mut come, |old, new| {
