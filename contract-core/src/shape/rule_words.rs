@@ -5,24 +5,35 @@ use std::ops::{Range, RangeInclusive};
 use super::{Body, Form, Named, Numeric, Rule, Shape, Style};
 use crate::encode::{Reflect, to_json};
 
-/// A constant that a rule names. Only numbers are told: a string may be the very secret that the rule guards.
+/// A constant that a rule names.
 pub struct Mentioned<'a, T: ?Sized>(pub &'a T);
 
-impl<T: Numeric + Reflect> Mentioned<'_, T> {
+impl<T: Told> Mentioned<'_, T> {
     pub fn in_words(self) -> Option<String> {
-        Some(to_json(self.0))
+        Some(self.0.told())
     }
 }
 
-impl<T: Numeric + Reflect> Mentioned<'_, Range<T>> {
-    pub fn in_words(self) -> Option<String> {
-        Some(format!("({}..{})", to_json(&self.0.start), to_json(&self.0.end)))
+/// Only numbers are told: a string may be the very secret that the rule guards.
+pub trait Told {
+    fn told(&self) -> String;
+}
+
+impl<T: Numeric + Reflect> Told for T {
+    fn told(&self) -> String {
+        to_json(self)
     }
 }
 
-impl<T: Numeric + Reflect> Mentioned<'_, RangeInclusive<T>> {
-    pub fn in_words(self) -> Option<String> {
-        Some(format!("({}..={})", to_json(self.0.start()), to_json(self.0.end())))
+impl<T: Told> Told for Range<T> {
+    fn told(&self) -> String {
+        format!("({}..{})", self.start.told(), self.end.told())
+    }
+}
+
+impl<T: Told> Told for RangeInclusive<T> {
+    fn told(&self) -> String {
+        format!("({}..={})", self.start().told(), self.end().told())
     }
 }
 

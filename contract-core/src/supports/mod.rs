@@ -137,7 +137,7 @@ where
 #[diagnostic::on_unimplemented(
     message = "a rule's condition is a `bool`, and this one is `{Self}`",
     label = "not a condition",
-    note = "compare it with something; for a function that gives a `Result`, use `check = …`"
+    note = "compare it with something, as in `self.total > 0`"
 )]
 pub trait Condition {
     fn holds(self) -> bool;

@@ -8,7 +8,7 @@ use syn::{BinOp, Expr};
 use super::code::{Code, Scope};
 use crate::attrs::peel;
 use crate::errors::Errors;
-use crate::tokens::{flat, is_punct, is_word};
+use crate::tokens::is_punct;
 
 pub struct Condition {
     /// What follows `if`.
@@ -47,25 +47,14 @@ impl Condition {
     }
 }
 
-/// Whether to ask for a `bool` in our own words: not where it plainly is one, or becomes one only by inference.
+/// Whether to ask for a `bool` in our own words. Not of a call, which may give one only by inference.
 fn may_be_no_bool(expr: &Expr) -> bool {
-    let infers =
-        |token: &TokenTree| is_word(token, &["parse", "into", "try_into", "from_str", "default", "Ok"]);
-    let is_arithmetic =
-        |op| matches!(op, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_) | BinOp::Rem(_));
-    let may_be_other = match expr {
-        Expr::Binary(binary) => is_arithmetic(binary.op),
-        _ => matches!(
-            expr,
-            Expr::Field(_)
-                | Expr::Index(_)
-                | Expr::Path(_)
-                | Expr::MethodCall(_)
-                | Expr::Call(_)
-                | Expr::Assign(_)
-        ),
-    };
-    may_be_other && !flat(expr.to_token_stream()).iter().any(infers)
+    match expr {
+        Expr::Binary(binary) => {
+            matches!(binary.op, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_) | BinOp::Rem(_))
+        }
+        _ => matches!(expr, Expr::Field(_) | Expr::Index(_) | Expr::Path(_)),
+    }
 }
 
 fn is_own_field(expr: &Expr) -> bool {

@@ -67,8 +67,7 @@ impl<'a> Words<'a> {
 
     pub fn of(&mut self, expr: &Expr) -> String {
         let tokens = expr.to_token_stream();
-        let declares = |token: &TokenTree| is_word(token, &["const", "static", "use", "struct", "fn"]);
-        (self.last, self.is_opaque) = (None, flat(tokens.clone()).iter().any(declares));
+        (self.last, self.is_opaque) = (None, declares(&flat(tokens.clone())));
         print(tokens, self)
     }
 
@@ -240,6 +239,10 @@ impl Voice for Words<'_> {
     }
 
     fn parameters(&mut self, patterns: &[TokenTree]) {
+        let is_capital = |token: &TokenTree| {
+            matches!(token, TokenTree::Ident(_)) && is_constant(&[unraw(token)]) && unraw(token) != "_"
+        };
+        self.is_opaque |= flat(patterns.iter().cloned().collect()).iter().any(is_capital);
         self.bind(patterns.iter().cloned().collect(), &Root::inside(self.receiver.as_ref()));
     }
 
@@ -257,6 +260,16 @@ fn fields(tokens: &[TokenTree]) -> (String, usize) {
         (text, count) = (format!("{text}.{}", unraw(field)), count + 2);
     }
     (text, count)
+}
+
+/// Whether these tokens declare a name or state a type, either of which could be taken for a constant.
+fn declares(tokens: &[TokenTree]) -> bool {
+    let is = |at: usize, character| is_punct(tokens.get(at), character);
+    (0..tokens.len()).any(|at| {
+        is_word(&tokens[at], &["const", "static", "use", "struct", "fn", "let", "type"])
+            || (is(at + 1, ':') && !is(at, ':') && !is(at + 2, ':'))
+            || (is(at, '-') && is(at + 1, '>'))
+    })
 }
 
 fn without_borrow(expr: &Expr) -> &Expr {

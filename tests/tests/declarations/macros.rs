@@ -10,7 +10,7 @@ macro_rules! doubled {
     ($name:ident, $sum:expr, $either:expr, $negative:expr) => {
         #[derive(Debug, Contract)]
         #[contract(rule(small, require = self.count < $sum * 2))]
-        #[contract(rule(never, when = $either && false, require = false))]
+        #[contract(rule(never, when = $either && self.count > 99, require = false))]
         #[contract(rule(signed, require = $negative.pow(2) > 0 && matches!(self.shift, $negative..=0)))]
         struct $name {
             #[contract(range = ..=$sum * 2)]
@@ -27,7 +27,7 @@ macro_rules! doubled {
     };
 }
 
-doubled!(Reply, 1 + TWO, true || false, -3i32);
+doubled!(Reply, 1 + TWO, TWO > 1 || TWO > 5, -3i32);
 
 #[test]
 fn an_expression_keeps_its_grouping() {

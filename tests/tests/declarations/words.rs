@@ -130,6 +130,20 @@ fn only_a_number_is_told_in_place_of_its_constant() {
 }
 
 #[test]
+fn a_type_parameter_is_not_taken_for_a_constant() {
+    #[derive(Contract)]
+    #[contract(rule(a, require = self.0.iter().all(|item: &T| size_of_val(item) < N)))]
+    #[contract(rule(b, require = size_of::<T>() < N))]
+    struct Reply<T, const N: usize>(Vec<T>);
+
+    let rules = [
+        "must satisfy the value.iter().all(|item: T| size_of_val(item) < N)",
+        "must satisfy size_of::<T>() < 4",
+    ];
+    tells(&Reply::<u8, 4>::schema(), &rules);
+}
+
+#[test]
 fn a_rule_s_source_is_spaced_as_a_person_would() {
     #[derive(Contract)]
     #[contract(rule(a, require = self.0.iter().map(|n|-n).collect::<Vec<_>>()!=[1,]&&!self.0.is_empty()))]
