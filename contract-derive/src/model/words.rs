@@ -279,18 +279,17 @@ fn without_borrow(expr: &Expr) -> &Expr {
     }
 }
 
-/// Whether a type follows these tokens: they end in `as`, in `:`, or inside generic arguments.
+/// Whether a type follows these tokens: they end in `as`, or inside generic arguments.
 fn names_type(before: &[TokenTree]) -> bool {
-    let opens = |at: usize| {
-        is_punct(before.get(at), '<')
-            && (at == 0
-                || matches!(before[at - 1], TokenTree::Punct(_)) && !is_punct(before.get(at - 1), '<'))
-    };
-    let count =
-        |from: usize, bracket| before[from..].iter().filter(|token| is_punct(Some(token), bracket)).count();
+    let follows_operand = |at: usize| at > 0 && !matches!(before[at - 1], TokenTree::Punct(_));
+    let is = |at: usize, bracket| is_punct(before.get(at), bracket);
+    let open = (0..before.len()).fold(0usize, |open, at| match is(at, '<') {
+        // The second `<` of a shift follows no operand either.
+        true if open > 0 || !(follows_operand(at) || (at > 0 && is(at - 1, '<'))) => open + 1,
+        _ => open.saturating_sub(is(at, '>').into()),
+    });
     let last = before.iter().rfind(|token| !is_punct(Some(token), '&'));
-    last.is_some_and(|last| is_word(last, &["as"]))
-        || (0..before.len()).any(|at| opens(at) && count(at, '<') > count(at, '>'))
+    open > 0 || last.is_some_and(|last| is_word(last, &["as"]))
 }
 
 fn is_variable(name: &str) -> bool {
