@@ -222,10 +222,7 @@ impl<C: Choices> Choices for Option<C> {
 }
 
 /// The choices that `offer` makes, each as JSON in the normal form of `leaf`.
-pub fn choices_as_json<T: Reflect + ?Sized>(
-    leaf: Leaf,
-    offer: impl FnOnce(&mut Offer<'_, T>),
-) -> Vec<String> {
+pub fn choices_as_json<T: Reflect + ?Sized>(leaf: Leaf, offer: &dyn Fn(&mut Offer<'_, T>)) -> Vec<String> {
     let mut taken = Offer::new(Goal::Json(Vec::new()), Origin::Computed);
     offer(&mut taken);
     let Goal::Json(all) = taken.goal else { return Vec::new() };
@@ -241,7 +238,7 @@ impl Place {
         value: &T,
         inputs: Option<[Address; 2]>,
         origin: Origin,
-        offer: impl Fn(&mut Offer<'_, T>),
+        offer: &dyn Fn(&mut Offer<'_, T>),
     ) {
         // Hashing every choice pays only where a long list is asked about again and again.
         const LONG_SCAN: usize = 1_000;
@@ -262,7 +259,7 @@ impl Place {
         if !is_choice {
             let rule = self.rule(index);
             self.record(checker, index, rule.on_fail, || {
-                rule.reveal.then(|| allowed(&choices_as_json(Leaf::PLAIN, &offer)))
+                rule.reveal.then(|| allowed(&choices_as_json(Leaf::PLAIN, offer)))
             });
         }
     }

@@ -86,7 +86,7 @@ fn offer(check: &Check, code: &Code) -> TokenStream {
         }
         Origin::Place | Origin::Computed => quote_spanned!(span=> (#choices).offer_to(#offer)),
     };
-    quote_spanned!(span=> |#offer| { use __p::offering::*; #call })
+    quote_spanned!(span=> &|#offer| { use __p::offering::*; #call })
 }
 
 /// The values of a `one_of`, each as JSON and as the field would write it.
