@@ -8,6 +8,7 @@ use super::callee::{Callee, function_name};
 use super::code::{Code, Scope};
 use super::condition::{Condition, conjuncts};
 use super::constraint::{Constraint, Kind, Within};
+use super::origin::Origin;
 use super::words::{Constant, Words};
 use crate::attrs::keys::{ITEM, RULE};
 use crate::attrs::{Attr, Attrs, parse_list};
@@ -219,12 +220,10 @@ impl Reader<'_> {
             "equals" => {
                 Some(compared(Code::new(expr, self.scope, errors)?, "equal", "the source", Test::Equals))
             }
-            "quote_of" => Some(compared(
-                Code::new(expr, self.scope, errors)?,
-                "be an exact quote of",
-                "the source",
-                Test::QuoteOf,
-            )),
+            "quote_of" => {
+                let code = Code { origin: Origin::of_text(expr), ..Code::new(expr, self.scope, errors)? };
+                Some(compared(code, "be an exact quote of", "the source", Test::QuoteOf))
+            }
             "one_of" => {
                 let code = Code::unquoted(expr, self.scope, errors)?;
                 if let (Some(reveal), true) = (reveal, code.reads_self) {

@@ -39,6 +39,14 @@ impl Origin {
             _ => Self::Computed,
         }
     }
+
+    /// As [`of`](Self::of), for a source of quotes. A constant there is a temporary that borrows static text.
+    pub fn of_text(expr: &Expr) -> Self {
+        match (Self::of(expr), peel(expr)) {
+            (Self::Computed, Expr::Path(_)) => Self::Borrower,
+            (origin, _) => origin,
+        }
+    }
 }
 
 /// Whether this borrows what is a reference already, as `&ctx` and `&&ctx.text` do. That one is on the stack.
