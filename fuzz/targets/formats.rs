@@ -32,6 +32,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let value = Value::from(text);
     let json = value.to_string();
     for (name, judge, accepts) in FORMATS.iter() {
-        assert_eq!(accepts(&json), judge.is_valid(&value), "{name}: ours, then the judge's, for {json}");
+        // The judge takes ` <a@b>`, whose display name is empty. No domain ends in a bracket.
+        let is_bracketed = *name == "email" && text.trim_end().ends_with('>');
+        assert_eq!(
+            accepts(&json),
+            judge.is_valid(&value) && !is_bracketed,
+            "{name}: ours, then the judge's, for {json}"
+        );
     }
 });

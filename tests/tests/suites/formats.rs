@@ -62,5 +62,6 @@ fn an_address_with_a_display_name_is_no_email() {
 
     assert!(Email::from_json(r#""joe@example.com""#).is_ok());
     assert!(Email::from_json(r#""Joe <joe@example.com>""#).is_err());
+    assert!(Email::from_json(r#"" <joe@example.com>""#).is_err());
     assert!(Email::from_json(r#""x\r\nBcc: <joe@example.com>""#).is_err());
 }
