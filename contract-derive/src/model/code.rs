@@ -159,18 +159,21 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// `tokens`, with a suffix on each integer that is too large for an `i32`.
+/// `tokens`, with a suffix on each integer that is too large for an `i32`, or that is multiplied or shifted.
 fn widened(tokens: TokenStream) -> TokenStream {
-    let widen = |token: TokenTree| {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let widen = |(at, token): (usize, TokenTree)| {
         let mut wide = match &token {
             TokenTree::Group(group) => {
                 TokenTree::from(Group::new(group.delimiter(), widened(group.stream())))
             }
             TokenTree::Literal(number) => {
                 let Lit::Int(number) = Lit::new(number.clone()) else { return token };
-                match (number.base10_parse::<i32>(), number.base10_parse(), number.base10_parse()) {
-                    (Err(_), Ok(signed), _) => Literal::i128_suffixed(signed).into(),
-                    (Err(_), _, Ok(unsigned)) => Literal::u128_suffixed(unsigned).into(),
+                let grows = is_punct(tokens.get(at + 1), '*') || is_punct(tokens.get(at + 1), '<');
+                let needs_room = grows || number.base10_parse::<i32>().is_err();
+                match (needs_room, number.base10_parse(), number.base10_parse()) {
+                    (true, Ok(signed), _) => Literal::i128_suffixed(signed).into(),
+                    (true, _, Ok(unsigned)) => Literal::u128_suffixed(unsigned).into(),
                     _ => return token,
                 }
             }
@@ -179,5 +182,5 @@ fn widened(tokens: TokenStream) -> TokenStream {
         wide.set_span(token.span());
         wide
     };
-    tokens.into_iter().map(widen).collect()
+    tokens.iter().cloned().enumerate().map(widen).collect()
 }

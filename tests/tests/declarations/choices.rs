@@ -187,3 +187,12 @@ fn a_bare_integer_may_be_wider_than_an_i32() {
     crate::refuses::<Size>("[5000000000,-5000000000]", &[]);
     crate::refuses::<Size>("[705032704,-705032704]", &["$[0] one_of", "$[1] equals"]);
 }
+
+#[test]
+fn arithmetic_on_bare_integers_may_outgrow_an_i32() {
+    #[derive(Contract)]
+    struct Size(#[contract(one_of = [1, 4 * 1024 * 1024 * 1024])] u64, #[contract(equals = 1 << 40)] u64);
+
+    crate::refuses::<Size>("[4294967296,1099511627776]", &[]);
+    crate::refuses::<Size>("[0,256]", &["$[0] one_of", "$[1] equals"]);
+}
