@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use crate::decode::Declared;
 use crate::encode::{Reflect, View, present};
-use crate::semantic::{Accepts, Checker, HasItems, HasKeys, Place, Revealed};
+use crate::semantic::{Accepts, Checker, Compared, HasItems, HasKeys, Place, Revealed};
 use crate::supports::{Leaf, Supports};
 
 #[diagnostic::on_unimplemented(
@@ -191,6 +191,12 @@ pub struct NoContract;
 impl Reflect for NoContract {
     fn view(&self) -> View<'_> {
         View::Null
+    }
+}
+
+impl Compared for NoContract {
+    fn is_none(&self) -> bool {
+        true
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
 use super::origin::{Address, Holder};
-use super::{Checker, Origin, Place, RuleId};
-use crate::encode::{Reflect, View, same_value, to_json};
+use super::{Checker, Compared, Origin, Place, RuleId};
+use crate::encode::{Reflect, same_value, to_json};
 use crate::supports::{ComparesWith, Leaf};
 
 /// Takes choices one by one. `T` is the type of the field that they are for.
@@ -231,7 +231,7 @@ pub fn choices_as_json<T: Reflect + ?Sized>(leaf: Leaf, offer: &dyn Fn(&mut Offe
 
 impl Place {
     /// `inputs` are the context and the `self` that `offer` reads, where the same ones always give the same choices.
-    pub fn one_of<T: Reflect>(
+    pub fn one_of<T: Compared>(
         self,
         checker: &mut Checker,
         index: usize,
@@ -242,7 +242,7 @@ impl Place {
     ) {
         // Hashing every choice pays only where a long list is asked about again and again.
         const LONG_SCAN: usize = 1_000;
-        if matches!(value.view(), View::Null) {
+        if value.is_none() {
             return;
         }
         let memory = (checker.choices_scanned > LONG_SCAN).then(|| Memory {

@@ -14,7 +14,7 @@ pub use argument::{Argument, HoldsNoOption, TakesInner, TakesOption};
 pub use choices::{Choices, ChoicesOnce, Offer, choices_as_json};
 pub(crate) use locate::{Sought, Step};
 pub use origin::{Address, Origin};
-pub use place::{AnyLent, Lent, Place, call};
+pub use place::{AnyLent, Compared, Lent, Place, call};
 pub use reveal::Revealed;
 
 use crate::checks::QuoteIndex;

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt::Display;
 
 use super::{Checker, Finding, RuleId, Step};
+use crate::decode::Declared;
 use crate::encode::{Reflect, View, with_view};
 use crate::failure::{Expected, Violation};
 use crate::shape::{Form, Layout, OnFail, Presence, Rule, Shape, Style, Tagging};
@@ -37,6 +38,20 @@ impl<'a, T: ?Sized> AnyLent<'a, T> for Lent<'a, T> {
     #[inline]
     fn get(self) -> &'a T {
         self.0
+    }
+}
+
+/// What `equals` and `one_of` are asked of.
+pub trait Compared: Reflect {
+    /// Not the `null` of a `serde_json::Value`, which is a value like any other.
+    fn is_none(&self) -> bool;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Declared> Compared for T {
+    #[inline]
+    fn is_none(&self) -> bool {
+        matches!(T::SHAPE.unwrapped(), Shape::Nullable(_)) && matches!(self.view(), View::Null)
     }
 }
 
@@ -165,10 +180,10 @@ impl Place {
     #[inline]
     pub fn equals<T, Rhs, Class>(self, checker: &mut Checker, index: usize, value: &T, expected: &Rhs)
     where
-        T: Reflect + ComparesWith<Rhs, Class>,
+        T: Compared + ComparesWith<Rhs, Class>,
         Rhs: ?Sized,
     {
-        if !matches!(value.view(), View::Null) && !value.same_as(expected) {
+        if !value.is_none() && !value.same_as(expected) {
             self.broke(checker, index);
         }
     }

@@ -196,3 +196,16 @@ fn arithmetic_on_bare_integers_may_outgrow_an_i32() {
     crate::refuses::<Size>("[4294967296,1099511627776]", &[]);
     crate::refuses::<Size>("[0,256]", &["$[0] one_of", "$[1] equals"]);
 }
+
+#[test]
+fn the_null_of_any_json_is_compared_and_only_none_passes() {
+    #[derive(Contract)]
+    struct Echo(
+        #[contract(equals = json!({"a": 1}))] Value,
+        #[contract(each(one_of = [json!(1)]))] Vec<Value>,
+        #[contract(one_of = [json!(1), Value::Null])] Value,
+        #[contract(equals = json!(1))] Option<Value>,
+    );
+
+    crate::refuses::<Echo>("[null,[1,null],null,null]", &["$[0] equals", "$[1][1] one_of"]);
+}
