@@ -40,7 +40,7 @@ impl<T: Date + ?Sized> Date for Box<T> {}
 /// - Day first: `5.1.2024`, `05.01.24`.
 /// - `05/01/2024` and `05-01-2024` may have the day or the month first, unless the other dates in `source` show which.
 ///
-/// A year of two digits lies between 1969 and 2068.
+/// A year of two digits lies between 1969 and 2068. The range `May 5-10` has no year.
 ///
 /// ```
 /// use contract_core::checks::date_in;
@@ -165,19 +165,19 @@ fn year_last(cursor: &mut Cursor<'_>) -> Option<Written> {
 
 fn day_and_name(cursor: &mut Cursor<'_>) -> Option<Written> {
     let day = cursor.day()?;
-    cursor.gap();
+    let is_linked = cursor.gap();
     if cursor.word(&["of"]) {
         cursor.gap();
     }
     let month = cursor.month()?;
-    Some(Written::Certain(cursor.year_after_name()?, month, day))
+    Some(Written::Certain(cursor.year_after_name(is_linked)?, month, day))
 }
 
 fn name_and_day(cursor: &mut Cursor<'_>) -> Option<Written> {
     let month = cursor.month()?;
-    cursor.gap();
+    let is_linked = cursor.gap();
     let day = cursor.day()?;
-    Some(Written::Certain(cursor.year_after_name()?, month, day))
+    Some(Written::Certain(cursor.year_after_name(is_linked)?, month, day))
 }
 
 /// The text that is yet to be read. A step that finds nothing takes nothing.
@@ -210,10 +210,12 @@ impl<'a> Cursor<'a> {
         Some(mark)
     }
 
-    fn gap(&mut self) {
-        self.mark("-/.");
+    /// Gives whether it links the parts of a date, as in `05-JAN-24`.
+    fn gap(&mut self) -> bool {
+        let mark = self.mark("-/.");
         self.mark(",");
         self.0 = self.0.trim_start();
+        matches!(mark, Some('-' | '/'))
     }
 
     fn day(&mut self) -> Option<u16> {
@@ -232,9 +234,9 @@ impl<'a> Cursor<'a> {
         self.number(&[4]).or_else(|| self.number(&[2]).map(|year| year + if year < 69 { 2000 } else { 1900 }))
     }
 
-    /// After a space, two digits are more often an hour or a count than a year.
-    fn year_after_name(&mut self) -> Option<u16> {
-        if self.mark("-/").is_some() {
+    /// Two digits are more often an hour, a count or the end of a range, as in `May 5-10`, than a year.
+    fn year_after_name(&mut self, is_linked: bool) -> Option<u16> {
+        if is_linked && self.mark("-/").is_some() {
             return self.year();
         }
         self.gap();

@@ -14,6 +14,8 @@ use super::{Objection, joins_word};
 const GROUP_MARKS: [char; 5] = ['\'', '’', '\u{A0}', '\u{2009}', '\u{202F}'];
 /// The hyphens, minus signs and short dashes that are typeset for a minus.
 const DASHES: [char; 8] = ['-', '−', '–', '\u{2010}', '\u{2011}', '\u{2012}', '\u{FE63}', '\u{FF0D}'];
+/// The dashes that join a word, where others may set off a phrase.
+const HYPHENS: [char; 4] = ['-', '\u{2010}', '\u{2011}', '\u{FF0D}'];
 /// Letters that may follow a number. `k` and `m` are not among them, as they may multiply it.
 const UNITS: &str =
     "mg g kg t lb lbs oz mm cm km mi ft ml l L ms s min h hr hrs pc pcs KB MB GB TB W kW kWh V st nd rd th";
@@ -21,7 +23,7 @@ const UNITS: &str =
 /// The number stands in `source` as a whole token, in a usual spelling.
 ///
 /// - 1234.5 is found in `1234.50`, `$1,234.50`, `1.234,50 €`, `1 234,5` and `CHF1'234.50`.
-/// - 234 is not found in `1,234`, `234.5`, `-234`, `A234`, `INV-234` or `234k`, nor 5 in `2024-01-05` or `5:30`.
+/// - 234 is not found in `1,234`, `234.5`, `-234`, `A234`, `INV-234` or `234k`, nor 5 in `2024-01-05`, `5:30` or `1E+5`.
 /// - `-$12` and `-CHF 12` are negative, and `- CHF 12` is not. `(12.00)`, `(12,00 €)` and `12.00-` stand for either sign.
 /// - `1,234` and `1.234` have one meaning each: the point is the decimal mark, unless the other numbers in
 ///   `source` all have a decimal comma.
@@ -193,23 +195,28 @@ impl Search<'_> {
     }
 }
 
-/// Whether the number between these texts is no part of a word, an identifier, a date or a time.
+/// Whether the number between these texts is no part of a word, an identifier, a date, a time or a power.
 fn stands_alone(before: &str, after: &str) -> bool {
     let (suffix, _) = first_word(after);
     let in_word = (before.ends_with(joins_word) && without_touching(before).len() == before.len())
         || !(suffix.is_empty() || may_touch(suffix) || is_listed(UNITS, suffix));
-    let in_identifier = before.strip_suffix('-').is_some_and(|rest| {
+    let in_identifier = before.strip_suffix(HYPHENS).is_some_and(|rest| {
         without_touching(rest).ends_with(|last: char| joins_word(last) && !last.is_numeric())
     });
     // Two numbers around a dash are a range; more are a date or a telephone number.
-    let linked = |mark| links(before.chars().rev(), mark) + links(after.chars(), mark);
-    !in_word && !in_identifier && linked('-') < 2 && linked('/') < 2 && linked(':') == 0
+    let linked = |marks| links(before.chars().rev(), marks) + links(after.chars(), marks);
+    let is_linked = linked(&DASHES) > 1 || linked(&['/']) > 1 || linked(&[':', '：', '^']) > 0;
+    let is_exponent = (before.strip_suffix('+').and_then(|rest| rest.strip_suffix(['e', 'E'])))
+        .is_some_and(|rest| rest.ends_with(|last: char| last.is_ascii_digit()));
+    !in_word && !in_identifier && !is_linked && !is_exponent
 }
 
-/// How many more numbers follow, up to two, each behind one `mark`.
-fn links(text: impl Iterator<Item = char>, mark: char) -> usize {
+/// How many more numbers follow, up to two, each behind one of `marks`.
+fn links(text: impl Iterator<Item = char>, marks: &[char]) -> usize {
     let mut text = text.peekable();
-    let mut link =
-        || text.next() == Some(mark) && std::iter::from_fn(|| text.next_if(char::is_ascii_digit)).count() > 0;
+    let mut link = || {
+        text.next().is_some_and(|mark| marks.contains(&mark))
+            && std::iter::from_fn(|| text.next_if(char::is_ascii_digit)).count() > 0
+    };
     (0..2).take_while(|_| link()).count()
 }

@@ -66,6 +66,21 @@ fn a_part_of_a_token_is_not_found() {
 }
 
 #[test]
+fn a_typeset_mark_or_a_power_joins_a_token_too() {
+    finds("5", &["1–5", "total–5", "size+5"], &["2024–01–05", "INV\u{2011}5", "5：30", "1.2E+5", "10^5"]);
+}
+
+#[test]
+fn the_end_of_a_range_of_days_is_no_year() {
+    for source in ["January 5-10, 2024", "Jan 5/10", "5 Jan-10 Feb 2024", "Jan. 5-10:30"] {
+        assert!(date_in("2010-01-05", source).is_err(), "{source}");
+    }
+    for source in ["Jan-05-10", "5/Jan/10", "5 Jan-2010"] {
+        assert!(date_in("2010-01-05", source).is_ok(), "{source}");
+    }
+}
+
+#[test]
 fn the_sign_counts() {
     finds(
         "-12",
