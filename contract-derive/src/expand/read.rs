@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::{Index, Member};
 
 use super::{blame, contract, ends, held, local};
+use crate::attrs::peel;
 use crate::model::{Body, Data, Fallback, Field, Model, Presence, Tagging, binding};
 
 pub fn decode(model: &Model) -> TokenStream {
@@ -122,5 +123,9 @@ fn fallback(default: &Fallback, member: &Member) -> TokenStream {
 }
 
 fn is_scalar_literal(expr: &syn::Expr) -> bool {
-    matches!(expr, syn::Expr::Lit(literal) if !matches!(literal.lit, syn::Lit::ByteStr(_) | syn::Lit::CStr(_)))
+    match peel(expr) {
+        syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(_), expr, .. }) => is_scalar_literal(expr),
+        syn::Expr::Lit(literal) => !matches!(literal.lit, syn::Lit::ByteStr(_) | syn::Lit::CStr(_)),
+        _ => false,
+    }
 }

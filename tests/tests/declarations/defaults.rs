@@ -18,9 +18,11 @@ fn a_literal_fills_an_option_a_box_and_a_sensitive() {
         count: Option<u64>,
         #[contract(default = 0.5)]
         share: Sensitive<f32>,
+        #[contract(default = -128)]
+        offset: Option<i8>,
     }
 
-    let filled = r#"{"secret":"a","note":"b","path":"c","count":5000000000,"share":0.5}"#;
+    let filled = r#"{"secret":"a","note":"b","path":"c","count":5000000000,"share":0.5,"offset":-128}"#;
     assert_eq!(Reply::from_json("{}").unwrap().to_json(), filled);
 }
 
