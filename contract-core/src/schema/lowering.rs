@@ -24,7 +24,8 @@ impl Lowering {
             let mut generator = Generator::new(dialect, Some(revealed), &local_reference);
             generator.definitions.hoists = hoists;
             let mut schema = generator.root(root)?;
-            let Generator { definitions, layout, report, .. } = generator;
+            let Generator { definitions, layout, mut report, .. } = generator;
+            report.drop_repeats();
             let (schemas, places) = definitions.finish();
             if dialect.references == References::OptionalCycles {
                 check_recursion(&schemas, &places)?;

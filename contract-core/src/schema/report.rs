@@ -1,5 +1,6 @@
 //! Who holds the model to each constraint and rule.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
@@ -17,7 +18,7 @@ pub struct Report {
 }
 
 /// One constraint or rule in a [`Report`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Row {
     /// The tool that it belongs to, in the report of [`Tools`](crate::Tools).
@@ -66,6 +67,12 @@ impl Report {
     /// What is likely to go wrong.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// A tuple's items share a path, as do a map's keys and values, and fields of one name in several variants.
+    pub(crate) fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        self.rows.retain(|row| seen.insert(row.clone()));
     }
 
     pub(crate) fn warn(&mut self, warning: String) {

@@ -39,6 +39,17 @@ fn the_triage_union_by_provider() {
 }
 
 #[test]
+fn no_row_stands_twice() {
+    #[derive(Contract)]
+    struct Pixel {
+        at: (u8, u8),
+    }
+
+    let wire = Pixel::wire(Gemini).unwrap();
+    assert_eq!(wire.report().rows().iter().filter(|row| row.code == "maximum").count(), 1);
+}
+
+#[test]
 fn a_rule_for_review_is_reported_and_never_sent() {
     for provider in Provider::ALL {
         let wire = Invoice::wire(provider).unwrap();
