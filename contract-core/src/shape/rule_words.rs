@@ -58,15 +58,21 @@ impl Rule {
     /// |---|---|
     /// | `self.a.b` | those fields |
     /// | `CHAIN~.c` | `.c`, a field of something that `CHAIN` holds. This is a chain too |
-    /// | `CHAIN~.c~` | the same, after a dot that is already written |
+    /// | `CHAIN~.c~` | the same, without its first dot |
     /// | `CHAIN=Type::Name` | a constant or a variant, met beside `CHAIN`, which may be empty |
     pub(crate) fn in_words(&self, owner: &'static Shape) -> String {
+        let parts: Vec<_> = self.message.split('\0').collect();
         let translate = |(index, part): (usize, &str)| {
             if index % 2 == 0 {
                 return part.to_owned();
             }
             if let Some((near, path)) = part.split_once('=') {
-                return self.value_named(owner, near, path).unwrap_or_else(|| path.to_owned());
+                let value = self.value_named(owner, near, path).unwrap_or_else(|| path.to_owned());
+                let binds_tighter = parts[index - 1].ends_with('-')
+                    || parts
+                        .get(index + 1)
+                        .is_some_and(|next| next.starts_with('.') && !next.starts_with(".."));
+                return if value.starts_with('-') && binds_tighter { format!("({value})") } else { value };
             }
             let names = self.follow(owner, part.trim_end_matches('~')).names;
             match (part.contains('~'), part.ends_with('~')) {
@@ -76,7 +82,7 @@ impl Rule {
                 _ => names.strip_prefix('.').unwrap_or(&names).to_owned(),
             }
         };
-        self.message.split('\0').enumerate().map(translate).collect()
+        parts.iter().copied().enumerate().map(translate).collect()
     }
 
     fn follow(&self, owner: &'static Shape, chain: &str) -> Reached {

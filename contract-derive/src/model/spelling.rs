@@ -36,7 +36,7 @@ pub fn spelling(tokens: TokenStream) -> String {
 }
 
 pub fn print(tokens: TokenStream, voice: &mut impl Voice) -> String {
-    print_list(&visible(tokens), voice)
+    print_list(&visible(tokens), false, voice)
 }
 
 const KEYWORDS: [&str; 15] = [
@@ -77,10 +77,16 @@ struct Line {
     /// How many `<` of generic arguments are open.
     generics: usize,
     in_parameters: bool,
+    /// Whether the pattern of a `let` is at hand.
+    in_let: bool,
+    /// Whether the type after an `as`, a `->` or a pattern's `:` is at hand.
+    in_annotation: bool,
+    /// Whether the whole list is part of a type.
+    is_type: bool,
 }
 
-fn print_list<V: Voice>(tokens: &[TokenTree], voice: &mut V) -> String {
-    let (mut line, mut at) = (Line::default(), 0);
+fn print_list<V: Voice>(tokens: &[TokenTree], is_type: bool, voice: &mut V) -> String {
+    let (mut line, mut at) = (Line { is_type, ..Line::default() }, 0);
     while let Some(token) = tokens.get(at) {
         at += match token {
             TokenTree::Punct(_) => line.punctuation(&tokens[at..], voice),
@@ -90,11 +96,19 @@ fn print_list<V: Voice>(tokens: &[TokenTree], voice: &mut V) -> String {
                     && !(line.after_operand || line.text.ends_with('!'))
                     && inner.iter().filter(|token| is_punct(Some(token), ',')).count() == 1;
                 inner.pop_if(|last| is_punct(Some(last), ',') && !is_one_tuple);
-                line.group(group.delimiter(), &voice.group(tokens, at, |voice| print_list(&inner, voice)));
+                line.in_annotation &= group.delimiter() != Delimiter::Brace || line.generics > 0;
+                let text = voice.group(tokens, at, |voice| print_list(&inner, line.in_type(), voice));
+                line.group(group.delimiter(), &text);
                 1
             }
             _ if is_word(token, &KEYWORDS) => {
                 line.word(&format!("{token} "), false);
+                line.in_let |= is_word(token, &["let"]);
+                line.in_annotation |= is_word(token, &["as"]);
+                1
+            }
+            _ if line.in_type() => {
+                line.word(&token.to_string(), true);
                 1
             }
             _ => {
@@ -108,6 +122,14 @@ fn print_list<V: Voice>(tokens: &[TokenTree], voice: &mut V) -> String {
 }
 
 impl Line {
+    fn in_type(&self) -> bool {
+        self.is_type || self.in_annotation || self.generics > 0
+    }
+
+    fn ends_in_primitive(&self) -> bool {
+        self.text.rsplit([' ', ':']).next().is_some_and(|name| name.starts_with(['i', 'u', 'f']))
+    }
+
     fn word(&mut self, text: &str, is_operand: bool) {
         self.text.extend([if self.after_operand { " " } else { "" }, text]);
         self.after_operand = is_operand;
@@ -127,8 +149,20 @@ impl Line {
     fn punctuation<V: Voice>(&mut self, tokens: &[TokenTree], voice: &mut V) -> usize {
         let operator = operator(tokens);
         let is_binary = std::mem::take(&mut self.after_operand);
+        // A macro's `x as $ty < y` compares, so a cast to a primitive type has no arguments.
+        let takes_arguments = self.in_annotation && operator != "<=" && !self.ends_in_primitive();
+        if self.generics == 0 {
+            self.in_let &= operator != "=" && operator != ";";
+            self.in_annotation = match operator.as_str() {
+                "->" => true,
+                ":" => self.in_let || self.in_parameters,
+                "::" => self.in_annotation,
+                "<" | "<<" => takes_arguments,
+                _ => self.in_annotation && !is_binary,
+            };
+        }
         let (text, length) = match (&operator[..1], operator.as_str()) {
-            ("<", _) if !is_binary || self.generics > 0 || self.in_parameters => {
+            ("<", _) if !is_binary || self.in_type() => {
                 self.generics += 1;
                 ("<".to_owned(), 1)
             }
@@ -153,6 +187,7 @@ impl Line {
                 self.after_operand = true;
                 (operator, 1)
             }
+            (_, "'") if is_binary => (" '".to_owned(), 1),
             (_, "," | ":" | ";") => (operator + " ", 1),
             (_, "." | "::" | ".." | "..=" | "!") => (operator.clone(), operator.len()),
             _ if is_binary || operator.contains(['=', '>']) => {

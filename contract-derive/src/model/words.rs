@@ -125,16 +125,42 @@ impl<'a> Words<'a> {
     }
 
     fn bind(&mut self, pattern: TokenStream, root: &Root) {
-        let names = flat(pattern).into_iter().filter(|token| matches!(token, TokenTree::Ident(_)));
-        let names = names.map(|name| unraw(&name)).filter(|name| is_variable(name));
-        self.locals.extend(names.map(|name| (name, root.clone())));
+        for token in pattern {
+            match &token {
+                TokenTree::Ident(_) if is_variable(&unraw(&token)) => {
+                    self.locals.insert(unraw(&token), root.clone());
+                }
+                TokenTree::Group(group) => {
+                    self.bind(group.stream(), root);
+                    if let (Delimiter::Brace, Some(chain)) = (group.delimiter(), root.chain()) {
+                        self.bind_fields(group.stream(), chain);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A struct pattern names fields of something that `chain` holds, and may bind those very names.
+    fn bind_fields(&mut self, pattern: TokenStream, chain: &str) {
+        let tokens: Vec<_> = pattern.into_iter().collect();
+        for field in tokens.split(|token| is_punct(Some(token), ',')) {
+            if let Some(name @ TokenTree::Ident(_)) =
+                field.iter().find(|token| !is_word(token, &["ref", "mut"]))
+            {
+                self.locals.insert(unraw(name), Root::Field(format!("{chain}~.{}", unraw(name))));
+            }
+        }
     }
 
     /// A variable or `self`, with the fields that are read from it.
     fn variable(&mut self, name: String, root: Root, rest: &[TokenTree]) -> (String, usize) {
         let (fields, count) = fields(rest);
         let (text, root) = match root {
-            Root::Field(chain) => (format!("\0{chain}{fields}\0"), Root::Field(chain + &fields)),
+            Root::Field(chain) => {
+                let bare = if chain.contains('~') { "~" } else { "" };
+                (format!("\0{chain}{fields}{bare}\0"), Root::Field(chain + &fields))
+            }
             Root::Inside(chain) if count > 0 => {
                 (format!("{name}\0{chain}~{fields}\0"), Root::Inside(format!("{chain}~{fields}")))
             }
@@ -159,9 +185,9 @@ impl<'a> Words<'a> {
             return (text, count);
         }
         let next = tokens.get(count);
-        let is_value = !is_group(next, Delimiter::Parenthesis)
-            && !is_group(next, Delimiter::Brace)
-            && !is_punct(next, ':');
+        let is_struct = is_group(next, Delimiter::Brace)
+            && !tokens.get(count + 1).is_some_and(|after| is_word(after, &["else"]));
+        let is_value = !is_group(next, Delimiter::Parenthesis) && !is_struct && !is_punct(next, ':');
         if is_value
             && !self.is_opaque
             && is_constant(&segments)
@@ -194,9 +220,7 @@ impl Voice for Words<'_> {
         if !matches!(tokens[at], TokenTree::Ident(_)) {
             return (name, 1);
         }
-        let is_type = at > 0 && names_type(&tokens[..at]);
         match (name.as_str(), self.locals.get(&name)) {
-            _ if is_type => (name, 1),
             _ if starts_with_colons(rest) => self.path(&tokens[at..]),
             ("ctx", _) => self.variable("context".into(), Root::Foreign, rest),
             ("self", _) if self.scope.is_on_wire => self.variable(name, Root::Field("self".into()), rest),
@@ -239,9 +263,6 @@ impl Voice for Words<'_> {
     }
 
     fn parameters(&mut self, patterns: &[TokenTree]) {
-        let is_capital = |token: &TokenTree| {
-            matches!(token, TokenTree::Ident(_)) && is_constant(&[unraw(token)]) && unraw(token) != "_"
-        };
         self.is_opaque |= flat(patterns.iter().cloned().collect()).iter().any(is_capital);
         self.bind(patterns.iter().cloned().collect(), &Root::inside(self.receiver.as_ref()));
     }
@@ -262,14 +283,19 @@ fn fields(tokens: &[TokenTree]) -> (String, usize) {
     (text, count)
 }
 
-/// Whether these tokens declare a name or state a type, either of which could be taken for a constant.
+/// Whether these tokens declare a name that could be taken for a constant.
 fn declares(tokens: &[TokenTree]) -> bool {
-    let is = |at: usize, character| is_punct(tokens.get(at), character);
-    (0..tokens.len()).any(|at| {
-        is_word(&tokens[at], &["const", "static", "use", "struct", "fn", "let", "type"])
-            || (is(at + 1, ':') && !is(at, ':') && !is(at + 2, ':'))
-            || (is(at, '-') && is(at + 1, '>'))
+    let is_pattern = |token: &&TokenTree| {
+        !is_word(token, &["in"]) && !is_punct(Some(token), '=') && !is_punct(Some(token), ':')
+    };
+    tokens.iter().enumerate().any(|(at, token)| {
+        is_word(token, &["const", "static", "use", "struct", "enum", "mod", "fn", "type"])
+            || (is_word(token, &["let", "for"]) && tokens[at..].iter().take_while(is_pattern).any(is_capital))
     })
+}
+
+fn is_capital(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Ident(_)) && is_constant(&[unraw(token)])
 }
 
 fn without_borrow(expr: &Expr) -> &Expr {
@@ -279,26 +305,14 @@ fn without_borrow(expr: &Expr) -> &Expr {
     }
 }
 
-/// Whether a type follows these tokens: they end in `as`, or inside generic arguments.
-fn names_type(before: &[TokenTree]) -> bool {
-    let follows_operand = |at: usize| at > 0 && !matches!(before[at - 1], TokenTree::Punct(_));
-    let is = |at: usize, bracket| is_punct(before.get(at), bracket);
-    let open = (0..before.len()).fold(0usize, |open, at| match is(at, '<') {
-        // The second `<` of a shift follows no operand either.
-        true if open > 0 || !(follows_operand(at) || (at > 0 && is(at - 1, '<'))) => open + 1,
-        _ => open.saturating_sub(is(at, '>').into()),
-    });
-    let last = before.iter().rfind(|token| !is_punct(Some(token), '&'));
-    open > 0 || last.is_some_and(|last| is_word(last, &["as"]))
-}
-
 fn is_variable(name: &str) -> bool {
     name.starts_with(|first: char| first.is_lowercase() || first == '_')
 }
 
 /// Whether a path is spelt as a constant is, and can be named on its own.
 fn is_constant(segments: &[String]) -> bool {
-    let Some(name) = segments.last().filter(|name| !name.contains(char::is_lowercase)) else { return false };
+    let is_upper = |name: &&String| name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
+    let Some(name) = segments.last().filter(is_upper) else { return false };
     // `Wrapping::MAX` and `Maybe::NA` leave their type's arguments to be inferred from the other operand.
     let is_of_type = matches!(segments, [.., owner, _] if owner != "Self" && !is_variable(owner));
     !is_of_type || name.contains('_')

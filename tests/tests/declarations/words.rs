@@ -144,6 +144,46 @@ fn a_type_parameter_is_not_taken_for_a_constant() {
 }
 
 #[test]
+fn a_constant_is_told_beside_a_type_and_a_type_is_left_alone() {
+    const MOST: u8 = 5;
+    const LEAST: i8 = -5;
+
+    #[derive(Contract)]
+    #[contract(rule(a, require = { let all: Vec<&T> = self.items.iter().collect(); all.len() < MOST.into() }))]
+    #[contract(rule(b, require = size_of::<(T, [T; 2])>() > 0 && self.n as Option<u8> <= Some(MOST)))]
+    #[contract(rule(c, when = let Some(数) = self.n, require = if 数 > MOST { LEAST.abs() > 1 } else { -LEAST > 1 }))]
+    struct Reply<T> {
+        items: Vec<T>,
+        n: Option<u8>,
+    }
+
+    let rules = [
+        "must satisfy { let all: Vec<T> = items.iter().collect(); all.len() < 5.into() }",
+        "must satisfy size_of::<(T, [T; 2])>() > 0 && n as Option<u8> <= Some(5)",
+        "if n matches Some(数), then if 数 > 5 { (-5).abs() > 1 } else { -(-5) > 1 }",
+    ];
+    tells(&Reply::<u8>::schema(), &rules);
+}
+
+#[test]
+fn a_pattern_s_fields_have_their_wire_names() {
+    #[derive(Contract)]
+    #[contract(rename_all_fields = "camelCase")]
+    enum Payment {
+        Card { last_four: String },
+        Cash,
+    }
+
+    #[derive(Contract)]
+    #[contract(rule(a, when = let Payment::Card { last_four } = self.by, require = last_four.len() == 4))]
+    struct Reply {
+        by: Payment,
+    }
+
+    tells(&Reply::schema(), &[r#"if by matches "Card" { lastFour }, then lastFour.len() == 4"#]);
+}
+
+#[test]
 fn a_rule_s_source_is_spaced_as_a_person_would() {
     #[derive(Contract)]
     #[contract(rule(a, require = self.0.iter().map(|n|-n).collect::<Vec<_>>()!=[1,]&&!self.0.is_empty()))]
