@@ -1,4 +1,4 @@
-//! `one_of` with enough choices, asked about often enough, for them to be remembered.
+//! Choices and sources that are asked about often enough to be remembered.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -208,4 +208,18 @@ fn the_null_of_any_json_is_compared_and_only_none_passes() {
     );
 
     crate::refuses::<Echo>("[null,[1,null],null,null]", &["$[0] equals", "$[1][1] one_of"]);
+}
+
+#[test]
+fn constant_sources_that_are_indexed_are_not_taken_for_each_other() {
+    const LICENCE: &str = include_str!("../../../LICENSE-APACHE");
+    static SHOUTED: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| LICENCE.to_uppercase());
+
+    #[derive(Contract)]
+    struct Pair(#[contract(quote_of = LICENCE)] String, #[contract(quote_of = SHOUTED.as_str())] String);
+
+    let mut pairs = vec![["Derivative Works", "DERIVATIVE WORKS"]; 100];
+    pairs.push(["DERIVATIVE WORKS", "Derivative Works"]);
+    let read = Vec::<Pair>::from_json(json!(pairs).to_string());
+    assert_eq!(found(read), ["$[100][0] quote_of", "$[100][1] quote_of"]);
 }
