@@ -22,6 +22,8 @@ pub use lookup::Lookup;
 pub(crate) use mechanical::mend;
 pub use recovery::Recovery;
 pub use runner::Runner;
+#[cfg(feature = "cli")]
+pub(crate) use sink::open_records;
 pub use sink::{JsonLines, Sink};
 pub use step::{Candidate, Pending, Run, Step};
 pub use task::Task;

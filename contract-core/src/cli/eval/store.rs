@@ -1,6 +1,6 @@
 //! The record file of an evaluation, which must survive a kill at any moment.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use fs4::{FileExt, TryLockError};
 use crate::Record;
 use crate::cli::Error;
 use crate::cli::input::{Lines, is_stdin};
+use crate::run::open_records;
 
 /// What becomes of a record that is already in the file.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,11 +39,7 @@ impl Store {
         if is_stdin(path) || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(Error::new("--records must name a file, which is read again to resume"));
         }
-        let mut options = OpenOptions::new();
-        // As `JsonLines::append` does: records hold replies.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.read(true).append(true).create(true).open(path).map_err(failed)?;
+        let file = open_records(path).map_err(failed)?;
         lock(&file).map_err(failed)?;
 
         let mut lines = Lines::new(path.display().to_string(), &file).skip_bad_lines(skip_bad_lines);
