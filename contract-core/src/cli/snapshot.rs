@@ -37,7 +37,6 @@ pub(super) struct Stored {
     pub rules_fingerprint: String,
     pub rules: Vec<String>,
     /// They tell a rule that has moved to another type from one whose type is renamed.
-    #[serde(default)]
     pub types: Vec<String>,
     pub schema: Value,
 }

@@ -68,9 +68,13 @@ fn lines(named: &Named) -> Vec<String> {
 impl Identity {
     pub(crate) fn of(shape: &'static Shape) -> Self {
         let (mut rules, mut version) = (Vec::new(), shape.named().and_then(|named| named.version));
-        shape.walk(&mut |shape| rules.extend(shape.named().map(lines).unwrap_or_default()));
         let mut types = Vec::new();
-        shape.walk(&mut |shape| types.extend(shape.named().map(|named| named.name)));
+        shape.walk(&mut |shape| {
+            if let Some(named) = shape.named() {
+                rules.extend(lines(named));
+                types.push(named.name);
+            }
+        });
         // `Outcome<Invoice>` and `Vec<Invoice>` change when `Invoice` does.
         if shape.named().is_none_or(|named| !named.arguments.is_empty()) {
             shape.walk(&mut |shape| version = version.or(shape.named().and_then(|named| named.version)));

@@ -59,15 +59,12 @@ impl<'a> Line<'a> {
 pub(super) fn changes(old: &Stored, new: &Stored) -> Vec<Change> {
     let [mut gone, mut come] =
         [old, new].map(|stored| stored.rules.iter().map(|line| Line::parse(line)).collect::<Vec<_>>());
-    let [old_types, new_types] = [(old, &gone), (new, &come)].map(|(stored, lines)| {
-        let owners = lines.iter().map(|line| line.owner().0);
-        owners.chain(stored.types.iter().map(String::as_str)).collect::<Vec<_>>()
-    });
+    let has_type = |stored: &Stored, line: Line<'_>| stored.types.iter().any(|name| name == line.owner().0);
     take_pairs(&mut gone, &mut come, |old, new| old == new);
     // A type that is only renamed keeps its rules.
-    take_pairs(&mut gone, &mut come, |old, new| {
-        let is_renamed = !new_types.contains(&old.owner().0) && !old_types.contains(&new.owner().0);
-        is_renamed && old.owner().1 == new.owner().1 && Line { place: new.place, ..old } == new
+    take_pairs(&mut gone, &mut come, |was, is| {
+        let is_renamed = !has_type(new, was) && !has_type(old, is);
+        is_renamed && was.owner().1 == is.owner().1 && Line { place: is.place, ..was } == is
     });
 
     let changed = take_pairs(&mut gone, &mut come, |old, new| (old.place, old.kind) == (new.place, new.kind));
