@@ -27,6 +27,7 @@ impl<'a> Scanner<'a> {
         let (mut mantissa, mut fraction) = (0, 0);
         let mut end = digits(bytes, first, &mut mantissa);
         let whole = end - first;
+        // No digit, or more after a leading 0. One comparison, since how many there are cannot be predicted.
         if whole.wrapping_sub(1) > if bytes.get(first) == Some(&b'0') { 0 } else { usize::MAX >> 1 } {
             return self.bad_number(if whole == 0 { end } else { start });
         }
